@@ -1,0 +1,1 @@
+//! GPU back ends generated from TableGen descriptions.

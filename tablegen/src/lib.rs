@@ -1,0 +1,1 @@
+//! The TableGen language, and a generator of compiler back ends.
