@@ -1,0 +1,3 @@
+//! Facts about a function that several passes need.
+
+pub mod cfg;

@@ -1,0 +1,68 @@
+//! What every pass may read while it changes one function.
+
+use crate::ir::{DataLayout, Function, Module, Node, Symbol, Type, op};
+use crate::target::{Properties, Subtarget};
+
+/// Which multiplications and additions may be fused.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FpContract {
+    /// None, whatever their flags say.
+    Off,
+    /// `llvm.fmuladd`, and operations with the `contract` flag.
+    #[default]
+    On,
+    /// All.
+    Fast,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub optimize: bool,
+    pub fp_contract: FpContract,
+}
+
+pub struct Context<'a> {
+    pub module: &'a Module,
+    pub layout: &'a DataLayout,
+    pub target: &'a Subtarget,
+    pub options: &'a Options,
+    pub symbol: &'a Symbol,
+    pub function: &'a Function,
+    /// Whether the function is an entry point, which only a launch can call.
+    pub is_kernel: bool,
+    /// Whether 32-bit float operations flush denormals to a zero of the same sign.
+    pub flushes_f32: bool,
+}
+
+impl Context<'_> {
+    /// The integer type as wide as a pointer into `space`.
+    pub fn address_type(&self, space: u16) -> Type {
+        Type::int(self.layout.pointer_bits(space))
+    }
+
+    /// The properties of this one instruction: those of its opcode, adjusted by its own facts.
+    ///
+    /// A volatile or atomic access has side effects, an invariant load reads nothing that can change, and a call or
+    /// inline assembly has only the effects that its attributes leave it.
+    #[inline]
+    pub fn properties(&self, node: &Node) -> Properties {
+        let properties = self.target.properties(node.opcode);
+        if properties.contains(Properties::HAS_ACCESS) {
+            let access = node.access();
+            if !access.is_plain() {
+                return properties | Properties::SIDE_EFFECTS;
+            } else if access.invariant() {
+                return (properties - Properties::MAY_LOAD) | Properties::MAY_TRAP;
+            }
+        } else if node.opcode == op::INLINE_ASM {
+            return node.asm().properties();
+        }
+        properties
+    }
+
+    /// Whether the instruction must stay even if nothing uses its results.
+    #[inline]
+    pub fn is_required(&self, node: &Node) -> bool {
+        self.properties(node).intersects(Properties::MAY_STORE | Properties::SIDE_EFFECTS | Properties::TERMINATOR)
+    }
+}

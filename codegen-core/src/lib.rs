@@ -1,0 +1,14 @@
+//! The engine of tdforge: the IR, the LLVM IR reader, the passes, and table-driven legalization and selection.
+//!
+//! It names no target and keeps no global state. A back end reaches it as one `&'static` [`target::Target`].
+
+pub mod analysis;
+mod context;
+mod diagnostic;
+pub mod ir;
+pub mod passes;
+pub mod rules;
+pub mod target;
+
+pub use context::{Context, FpContract, Options};
+pub use diagnostic::{Diagnostic, Result};

@@ -1,0 +1,93 @@
+//! The operators of guards and transforms. `core/builtins.td` declares and describes each of them.
+
+use cranelift_entity::EntityRef;
+
+use super::Matcher;
+use crate::ir::{Flags, Value, op};
+
+/// Defines operators on numbers, each as an expression that converts to `i64`.
+macro_rules! on_numbers {
+    ($($name:ident($($parameter:ident),*) = $value:expr;)*) => {$(
+        #[inline]
+        pub fn $name(&self, $($parameter: i64),*) -> i64 {
+            i64::from($value)
+        }
+    )*};
+}
+
+/// Defines facts about one value, each as an expression over the matcher, the value and its node.
+macro_rules! facts {
+    (|$m:ident, $value:ident, $node:ident| $($name:ident = $fact:expr;)*) => {$(
+        #[inline]
+        #[allow(unused_variables)]
+        pub fn $name(&self, $value: Value) -> i64 {
+            let ($m, $node) = (self, &self.body[$value]);
+            i64::from($fact)
+        }
+    )*};
+}
+
+impl Matcher<'_> {
+    on_numbers! {
+        add(a, b) = a.wrapping_add(b);
+        sub(a, b) = a.wrapping_sub(b);
+        mul(a, b) = a.wrapping_mul(b);
+        and(a, b) = a & b;
+        or(a, b) = a | b;
+        xor(a, b) = a ^ b;
+        shl(a, b) = a.unbounded_shl(u32::try_from(b).unwrap_or(64));
+        srl(a, b) = (a as u64).unbounded_shr(u32::try_from(b).unwrap_or(64)) as i64;
+        equal(a, b) = a == b;
+        less(a, b) = a < b;
+        at_most(a, b) = a <= b;
+        choose(condition, a, b) = if condition != 0 { a } else { b };
+        is_power_of_two(a) = (a as u64).is_power_of_two();
+        is_low_mask(a) = a != 0 && a & a.wrapping_add(1) == 0;
+        log2(a) = (a as u64).checked_ilog2().unwrap_or(0);
+        count_ones(a) = a.count_ones();
+        low_mask(bits) = !(-1i64).unbounded_shl(u32::try_from(bits).unwrap_or(0));
+        fits_signed(a, bits) = matches!(a >> (bits.clamp(1, 64) - 1), 0 | -1);
+        fits_unsigned(a, bits) = (a as u64).unbounded_shr(bits.clamp(0, 64) as u32) == 0;
+    }
+
+    facts! { |m, value, node|
+        bit_width = node.ty.bits();
+        type_of = node.ty.described().into_bits();
+        is_constant = node.opcode == op::IMM;
+        unsigned = node.aux as i64;
+        known_zero = match node.opcode {
+            op::IMM => !node.aux & node.ty.mask(),
+            _ => m.facts.known_zero.get(value.index()).copied().unwrap_or(0),
+        } as i64;
+        active_bits = match node.ty.bits() {
+            bits @ 65.. => bits,
+            _ => 64 - (node.ty.mask() & !m.known_zero(value) as u64).leading_zeros(),
+        };
+        one_use = m.facts.uses.get(value.index()) == Some(&1);
+
+        no_unsigned_wrap = node.flags.contains(Flags::NUW);
+        no_signed_wrap = node.flags.contains(Flags::NSW);
+        is_exact = node.flags.contains(Flags::EXACT);
+        is_disjoint = node.flags.contains(Flags::DISJOINT);
+        no_nans = node.flags.contains(Flags::NNAN);
+        no_infinities = node.flags.contains(Flags::NINF);
+        no_signed_zeros = node.flags.contains(Flags::NSZ);
+        allows_reciprocal = node.flags.contains(Flags::ARCP);
+        allows_contraction = node.flags.contains(Flags::CONTRACT);
+        allows_approximation = node.flags.contains(Flags::AFN);
+
+        address_space = node.access().space();
+        alignment = node.access().align().bytes() as i64;
+        access_bits = 8 * u32::from(node.access().element_bytes());
+        ordering = node.access().ordering().into_bits();
+        sync_scope = node.access().scope();
+        is_volatile = node.access().volatile();
+        is_invariant = node.access().invariant();
+        is_uniform_access = node.access().uniform();
+    }
+
+    #[inline]
+    pub fn flushes_f32(&self) -> i64 {
+        self.cx.flushes_f32.into()
+    }
+}

@@ -1,0 +1,104 @@
+//! What a decision tree may ask about a node, and where it leaves its answer.
+
+use cranelift_entity::EntityRef;
+
+use super::recipe::{Captures, Fired, Recipe};
+use crate::Context;
+use crate::ir::{Body, Opcode, Type, Value, op};
+use crate::target::{DecisionTree, Properties};
+
+/// Side tables, indexed by value, that guards consult. A value past a table's end has no known facts.
+#[derive(Clone, Copy, Default)]
+pub struct Facts<'a> {
+    /// The bits of a scalar integer that are certainly 0.
+    pub known_zero: &'a [u64],
+    pub uses: &'a [u32],
+    /// Equal for two instructions only if they are in one block with no write, side effect or convergent operation
+    /// between them.
+    pub epochs: &'a [u32],
+}
+
+pub struct Matcher<'a> {
+    pub(super) cx: &'a Context<'a>,
+    pub(super) body: &'a Body,
+    pub(super) facts: Facts<'a>,
+    root: Value,
+    captures: Captures,
+    fired: Option<&'static Recipe>,
+    /// The best rule that matched but that the processor lacks a feature for.
+    pub unavailable: Option<&'static Recipe>,
+}
+
+impl<'a> Matcher<'a> {
+    #[inline]
+    pub fn new(cx: &'a Context<'a>, body: &'a Body, facts: Facts<'a>, root: Value) -> Self {
+        Matcher { cx, body, facts, root, captures: Captures::default(), fired: None, unavailable: None }
+    }
+
+    /// Finds the rule of `tree` that wins on the root.
+    #[inline]
+    pub fn run(&mut self, tree: DecisionTree) -> Option<Fired> {
+        tree(self, self.root);
+        self.fired.take().map(|recipe| Fired { recipe, captures: self.captures, root: self.root })
+    }
+
+    #[inline]
+    pub fn opcode(&self, value: Value) -> Opcode {
+        self.body[value].opcode
+    }
+
+    #[inline]
+    pub fn ty(&self, value: Value) -> Type {
+        self.body.ty(value).described()
+    }
+
+    #[inline]
+    pub fn operand(&self, inst: Value, index: usize) -> Value {
+        self.body.operand(inst, index)
+    }
+
+    #[inline]
+    pub fn operand_count(&self, inst: Value) -> usize {
+        self.body.operands(inst).len()
+    }
+
+    /// The sign-extended value of a constant. A tree tests the opcode first.
+    #[inline]
+    pub fn number(&self, value: Value) -> i64 {
+        self.body.as_signed(value).unwrap_or_default()
+    }
+
+    /// Whether `value` is a scalar float constant equal to `number`, the sign of zero included.
+    pub fn is_float(&self, value: Value, number: f64) -> bool {
+        let node = &self.body[value];
+        node.opcode == op::IMM && node.ty.is_float() && node.aux == super::recipe::float_bits(node.ty, number)
+    }
+
+    /// Whether an instruction that touches memory can be done as part of the root instead.
+    #[inline]
+    pub fn can_fold(&self, inst: Value) -> bool {
+        let epochs = self.facts.epochs;
+        self.one_use(inst) != 0
+            && !self.cx.properties(&self.body[inst]).intersects(Properties::IMPURE - Properties::MAY_LOAD)
+            && epochs.get(inst.index()).is_some_and(|epoch| epochs.get(self.root.index()) == Some(epoch))
+    }
+
+    /// A value as an entry of [`Self::fire`]'s captures.
+    #[inline]
+    pub fn capture(&self, value: Value) -> i64 {
+        value.index() as i64
+    }
+
+    /// Offers a rule whose pattern and guards hold. It is taken if the processor has what it requires.
+    #[inline]
+    pub fn fire(&mut self, recipe: usize, captures: &[i64]) -> bool {
+        let recipe = &self.cx.target.tables.recipes[recipe];
+        if !self.cx.target.has(recipe.requires) {
+            self.unavailable.get_or_insert(recipe);
+            return false;
+        }
+        self.captures[..captures.len()].copy_from_slice(captures);
+        self.fired = Some(recipe);
+        true
+    }
+}

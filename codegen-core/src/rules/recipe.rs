@@ -1,0 +1,118 @@
+//! The result of a rule, as data, and the one routine that builds it.
+
+use cranelift_entity::EntityRef;
+use rustc_apfloat::ieee::{BFloat, Double, Half};
+use rustc_apfloat::{Float, FloatConvert};
+use smallvec::SmallVec;
+
+use crate::Result;
+use crate::ir::{Body, Kind, Node, Opcode, Type, Value};
+use crate::target::PredicateId;
+
+/// Matched values and computed numbers. The generator refuses a rule that needs more.
+pub(super) type Captures = [i64; 20];
+
+/// A rule as its author knows it.
+pub struct RuleInfo {
+    pub name: &'static str,
+    /// The file and line.
+    pub place: &'static str,
+}
+
+/// Each step appends its results to a list of values, which later steps and `results` refer to by position.
+pub struct Recipe {
+    pub rule: &'static RuleInfo,
+    pub requires: &'static [PredicateId],
+    pub steps: &'static [Step],
+    pub results: &'static [u8],
+}
+
+pub enum Step {
+    /// The value in this capture.
+    Matched(u8),
+    Int(TypeRef, i64),
+    /// A constant with the number in this capture.
+    Computed(TypeRef, u8),
+    Float(TypeRef, f64),
+    /// A node or instruction. It takes the flags and `aux` of the value in the capture `like`.
+    Node {
+        opcode: Opcode,
+        results: &'static [TypeRef],
+        operands: &'static [u8],
+        like: Option<u8>,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum TypeRef {
+    Fixed(Type),
+    /// The type of the value in this capture.
+    Of(u8),
+}
+
+/// Where the nodes of a result go.
+pub trait Emit {
+    fn body(&mut self) -> &mut Body;
+
+    /// Makes a node, and appends to `values` what stands for each of its results.
+    fn emit(&mut self, node: Node, results: &[Type], operands: &[Value], values: &mut Values) -> Result<()>;
+}
+
+pub type Values = SmallVec<[Value; 16]>;
+
+/// A rule that has matched.
+pub struct Fired {
+    pub recipe: &'static Recipe,
+    pub(super) captures: Captures,
+    pub(super) root: Value,
+}
+
+impl Fired {
+    /// Builds the rule's result, and returns what replaces each result of the matched node.
+    pub fn build(&self, sink: &mut impl Emit) -> Result<Values> {
+        let captured = |index: u8| Value::new(self.captures[usize::from(index)] as usize);
+        let resolve = |body: &Body, ty: TypeRef| match ty {
+            TypeRef::Fixed(ty) => ty,
+            TypeRef::Of(index) => body.ty(captured(index)),
+        };
+        let origin = sink.body()[self.root].origin;
+        let mut values = Values::new();
+        for step in self.recipe.steps {
+            let body = sink.body();
+            match *step {
+                Step::Matched(index) => values.push(captured(index)),
+                Step::Int(ty, number) => values.push(body.int(resolve(body, ty), number)),
+                Step::Computed(ty, index) => {
+                    values.push(body.int(resolve(body, ty), self.captures[usize::from(index)]))
+                }
+                Step::Float(ty, number) => {
+                    let ty = resolve(body, ty);
+                    let lane = float_bits(ty.element(), number);
+                    let bits = (0..ty.lanes().max(1)).fold(0, |bits, i| bits | lane << (i * ty.element_bits()));
+                    values.push(body.imm(ty, bits));
+                }
+                Step::Node { opcode, results, operands, like } => {
+                    let results: SmallVec<[Type; 8]> = results.iter().map(|&ty| resolve(body, ty)).collect();
+                    let operands: Values = operands.iter().map(|&index| values[usize::from(index)]).collect();
+                    let mut node = Node::new(opcode, results.first().copied().unwrap_or(Type::VOID), origin);
+                    if let Some(like) = like.map(|index| &body[captured(index)]) {
+                        node = node.with_flags(like.flags).with_aux(like.aux);
+                    }
+                    sink.emit(node, &results, &operands, &mut values)?;
+                }
+            }
+        }
+        Ok(self.recipe.results.iter().map(|&index| values[usize::from(index)]).collect())
+    }
+}
+
+/// `number`, rounded to a scalar float type.
+pub fn float_bits(ty: Type, number: f64) -> u64 {
+    let double = Double::from_bits(number.to_bits().into());
+    match ty.kind() {
+        Kind::Half => FloatConvert::<Half>::convert(double, &mut false).value.to_bits() as u64,
+        Kind::BFloat => FloatConvert::<BFloat>::convert(double, &mut false).value.to_bits() as u64,
+        Kind::Float => (number as f32).to_bits().into(),
+        _ => number.to_bits(),
+    }
+}

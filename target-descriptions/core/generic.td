@@ -1,0 +1,15 @@
+// The vocabulary that the engine itself is built with: types, enums and generic nodes.
+
+#ifndef CORE_GENERIC_TD
+#define CORE_GENERIC_TD
+
+include "core/types.td"
+include "core/enums.td"
+include "core/builtins.td"
+include "core/node-classes.td"
+include "core/nodes-structure.td"
+include "core/nodes-integer.td"
+include "core/nodes-float.td"
+include "core/nodes-memory.td"
+
+#endif

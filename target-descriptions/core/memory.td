@@ -1,0 +1,22 @@
+// Address spaces, scopes, and the accesses that the target has.
+
+class AddressSpace<int number> {
+  int Number = number;
+  bit ReadOnly = false;
+  // Only one thread sees it, so volatility and orderings mean nothing there.
+  bit Private = false;
+  // Other address spaces that name some of the same bytes, the generic one aside.
+  list<int> Overlaps = [];
+}
+
+// The target's `syncscope` names are members of this enum. "" is the default scope.
+def SyncScopes : Enum;
+class SyncScope<string text> : Member<SyncScopes, text>;
+
+// One load or store can move `counts` elements of `element_bits` each, if it is aligned to its whole size.
+class VectorAccess<list<int> counts, list<int> element_bits> : Requires<[]> {
+  list<int> Counts = counts;
+  list<int> ElementBits = element_bits;
+  list<AddressSpace> Spaces = []; // Empty for all.
+  bit PlainOnly = false;          // Not for volatile or uniform accesses.
+}
