@@ -1,3 +1,4 @@
 //! Facts about a function that several passes need.
 
 pub mod cfg;
+pub mod known_bits;
