@@ -2,3 +2,5 @@
 
 pub mod cfg;
 pub mod known_bits;
+pub mod pointers;
+pub mod split;

@@ -5,6 +5,7 @@
 //! no use lists: a pass walks the blocks, and replaces values through a table.
 
 mod body;
+mod build;
 mod layout;
 mod module;
 mod node;

@@ -209,8 +209,19 @@ pub struct Transfer {
     #[bits(8)]
     pub source_align: Align,
     pub volatile: bool,
-    #[bits(47)]
+    /// As [`Access::invariant`], for the source.
+    pub invariant_source: bool,
+    #[bits(46)]
     __: u64,
+}
+
+impl Transfer {
+    /// The facts of the stores and of the loads that do its work, less their spaces.
+    pub fn accesses(self) -> (Access, Access) {
+        let access = Access::new().with_volatile(self.volatile());
+        let loads = access.with_align(self.source_align()).with_invariant(self.invariant_source());
+        (access.with_align(self.destination_align()), loads)
+    }
 }
 
 /// What an `alloca` makes room for.

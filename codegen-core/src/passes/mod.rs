@@ -1,1 +1,3 @@
 //! The passes. Each is a function `run(&mut Body, &Context) -> Result<()>`, and a back end lists those that it wants.
+
+pub mod expand;
