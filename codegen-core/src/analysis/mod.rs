@@ -3,4 +3,6 @@
 pub mod cfg;
 pub mod known_bits;
 pub mod pointers;
+pub mod provenance;
 pub mod split;
+pub mod ssa;

@@ -1,3 +1,5 @@
 //! The passes. Each is a function `run(&mut Body, &Context) -> Result<()>`, and a back end lists those that it wants.
 
+pub mod address_spaces;
 pub mod expand;
+pub mod promote_allocas;
