@@ -60,6 +60,12 @@ impl Context<'_> {
         properties
     }
 
+    /// Whether the instruction may run anywhere that its operands are known, with the same results.
+    #[inline]
+    pub fn can_move(&self, node: &Node) -> bool {
+        node.opcode != op::PHI && !self.properties(node).intersects(Properties::IMPURE | Properties::MAY_TRAP)
+    }
+
     /// Whether the instruction must stay even if nothing uses its results.
     #[inline]
     pub fn is_required(&self, node: &Node) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod cfg;
 pub mod known_bits;
+pub mod loops;
 pub mod pointers;
 pub mod provenance;
 pub mod split;

@@ -2,4 +2,7 @@
 
 pub mod address_spaces;
 pub mod expand;
+pub mod hoist;
+pub mod merge_accesses;
 pub mod promote_allocas;
+pub mod sink;
