@@ -43,6 +43,14 @@ def count_ones : UnaryBuiltin;
 def low_mask : UnaryBuiltin; // That many ones.
 def fits_signed : BinaryBuiltin;   // (fits_signed number, bits)
 def fits_unsigned : BinaryBuiltin;
+def trailing_zeros : UnaryBuiltin;
+
+// Division by an unsigned constant that is no power of two.
+// (reciprocal divisor, bits): the low 64 bits of 2^bits / divisor, rounded up.
+def reciprocal : BinaryBuiltin;
+// (reciprocal_shift divisor, width, active): the least s for which (reciprocal divisor, width + s) fits in `width` bits
+// and is exact enough for dividends of `active` bits, or -1. There is one whenever `active` is less than `width`.
+def reciprocal_shift : Builtin<[NumberSort, NumberSort, NumberSort]>;
 
 // About any value.
 def bit_width : Fact;

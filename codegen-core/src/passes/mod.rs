@@ -3,6 +3,7 @@
 pub mod address_spaces;
 pub mod expand;
 pub mod hoist;
+pub mod legalize;
 pub mod merge_accesses;
 pub mod promote_allocas;
 pub mod sink;

@@ -48,6 +48,9 @@ impl Matcher<'_> {
         low_mask(bits) = !(-1i64).unbounded_shl(u32::try_from(bits).unwrap_or(0));
         fits_signed(a, bits) = matches!(a >> (bits.clamp(1, 64) - 1), 0 | -1);
         fits_unsigned(a, bits) = (a as u64).unbounded_shr(bits.clamp(0, 64) as u32) == 0;
+        trailing_zeros(a) = a.trailing_zeros();
+        reciprocal(divisor, bits) = reciprocal(divisor, bits).0 as i64;
+        reciprocal_shift(divisor, width, active) = reciprocal_shift(divisor, width, active).unwrap_or(-1);
     }
 
     facts! { |m, value, node|
@@ -90,4 +93,18 @@ impl Matcher<'_> {
     pub fn flushes_f32(&self) -> i64 {
         self.cx.flushes_f32.into()
     }
+}
+
+/// `2^bits / divisor` rounded up, and by how much that times the divisor exceeds `2^bits`. `bits` is 1 to 128.
+fn reciprocal(divisor: i64, bits: i64) -> (u128, u128) {
+    let (divisor, below) = (u128::from(divisor as u64).max(2), u128::MAX >> (128 - bits.clamp(1, 128)));
+    (below / divisor + 1, divisor - 1 - below % divisor)
+}
+
+/// The product with a reciprocal is too large by `dividend * excess / 2^bits` divisors' worth, which must stay below one.
+fn reciprocal_shift(divisor: i64, width: i64, active: i64) -> Option<i64> {
+    (0..=i64::from((divisor as u64).checked_ilog2()?)).find(|shift| {
+        let excess = reciprocal(divisor, width + shift).1;
+        excess <= 1 << (width + shift - active).clamp(0, 127)
+    })
 }
