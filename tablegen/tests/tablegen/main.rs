@@ -1,0 +1,15 @@
+//! Tests of the language half, through the public API alone. They are one program, to link once.
+
+mod deserialize;
+
+use tdforge_tablegen::{Error, Loader, Records};
+
+#[track_caller]
+fn load(text: &str) -> Records {
+    Loader::new().load_text("test.td", text).unwrap()
+}
+
+#[track_caller]
+fn refuse(text: &str) -> Error {
+    Loader::new().load_text("test.td", text).expect_err("the text should be refused")
+}
