@@ -6,9 +6,11 @@ pub mod analysis;
 mod context;
 mod diagnostic;
 pub mod ir;
+pub mod llvm;
 pub mod passes;
 pub mod rules;
 pub mod target;
+pub mod verify;
 
 pub use context::{Context, FpContract, Options};
 pub use diagnostic::{Diagnostic, Result};

@@ -219,6 +219,15 @@ impl Body {
         value
     }
 
+    /// Changes the `aux` of every leaf with this opcode. No two may get the same number.
+    pub fn renumber_leaves(&mut self, opcode: Opcode, renumber: impl Fn(u64) -> u64) {
+        let leaves: SmallVec<[_; 16]> = self.leaves.extract_if(|key, _| key.0 == opcode).collect();
+        for ((_, ty, old), value) in leaves {
+            self[value].aux = renumber(old);
+            self.leaves.insert((opcode, ty, renumber(old)), value);
+        }
+    }
+
     /// A constant of at most 64 bits. Bits beyond the type's are dropped.
     #[inline]
     pub fn imm(&mut self, ty: Type, bits: u64) -> Value {
@@ -273,6 +282,15 @@ impl Body {
     /// The condition code of a `setcc`.
     pub fn cond_code(&self, setcc: Value) -> CondCode {
         CondCode::from_bits(self[self.operand(setcc, 2)].aux as u8)
+    }
+
+    /// Whether a `call` that has not been lowered has the types of `function`.
+    pub fn call_fits(&self, call: Value, function: &super::Function) -> bool {
+        let fixed = self.calls[self[call].aux as usize].fixed_arguments;
+        let arguments = self.operands(call)[1..].iter().take(fixed.map_or(usize::MAX, |count| count as usize));
+        self.ty(call) == function.result.ty
+            && fixed.is_some() == function.variadic
+            && arguments.map(|&argument| self.ty(argument)).eq(function.parameters.iter().map(|p| p.ty))
     }
 
     pub fn terminator(&self, block: Block) -> Value {

@@ -9,6 +9,7 @@ mod build;
 mod layout;
 mod module;
 mod node;
+pub mod print;
 mod types;
 
 pub use body::{Block, BlockData, Body, Builder, CallInfo, InlineAsm, Replacements, Slot, SlotKind};

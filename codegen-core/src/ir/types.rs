@@ -166,7 +166,7 @@ impl Type {
         }
     }
 
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         (self.0 & 0x0fff_ffff) as usize
     }
 }
