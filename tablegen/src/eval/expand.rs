@@ -118,7 +118,7 @@ impl Evaluator<'_> {
         } else {
             let mut entries = Vec::new();
             let bindings = how.bindings.clone();
-            self.expand(&body.entries, &mut Expansion { bindings, out: Some(&mut entries), in_loop, ..*how })?;
+            self.expand(&body.entries, &mut Expansion { bindings, out: Some(&mut entries), ..*how })?;
             self.emit(Entry::Loop(Loop { list, entries, ..*body }), how)?;
         }
         how.in_loop = in_loop;

@@ -93,7 +93,11 @@ impl Reader<'_> {
             };
             return Err(self.error(node.opener(), format!("there is no operator `!{name}`{hint}")));
         };
-        let written = rest.eat(Rule::type_argument).map(|ty| self.ty(ty.children().take())).transpose()?;
+        let written = rest.eat(Rule::type_argument).map(|ty| ty.children().take());
+        if let Some(code) = written.filter(|ty| ty.text() == "code") {
+            return Err(self.error(code.pos(), "an operator's type cannot be `code`; write `string`"));
+        }
+        let written = written.map(|ty| self.ty(ty)).transpose()?;
         let needs_type = matches!(op, Op::Cast | Op::IsA | Op::Exists | Op::Instances | Op::GetDagArg);
         if written.is_some() != needs_type && op != Op::GetDagOp {
             let why = if needs_type { "needs a type in `< >`" } else { "takes no type in `< >`" };
