@@ -32,7 +32,8 @@ impl Evaluator<'_> {
             IsA => self.fold_is_a(operands[0], Ty(data as u32)).map(Val::flag),
             Exists => self.fold_exists(operands[0], Ty(data as u32), last).map(Val::flag),
             Instances => self.fold_instances(operands[0], Ty(data as u32), last)?,
-            StrConcat | Interleave | Substr | Find | Subst | ToLower | ToUpper | Match | Repr => {
+            StrConcat | ListConcat => self.concat(op, operands)?,
+            Interleave | Substr | Find | Subst | ToLower | ToUpper | Match | Repr => {
                 self.fold_string_operator(op, operands)?
             }
             Con | MakeDag | GetDagOp | SetDagOp | GetDagOpName | SetDagOpName | GetDagArg | SetDagArg | GetDagName

@@ -42,7 +42,6 @@ impl Evaluator<'_> {
                 let other = store.as_list(last);
                 let elements: Option<Vals> = match op {
                     Op::Tail => Some(list[1..].into()),
-                    Op::ListConcat => other.map(|other| [list, other].concat().into()),
                     Op::Slice => other.and_then(|indices| indices.iter().map(|&at| self.element(list, at)).collect()),
                     _ => other.map(|unwanted| self.without(list, unwanted)),
                 };
@@ -102,6 +101,9 @@ impl Evaluator<'_> {
         let Some(elements) = self.store.as_list(over).map(Vals::from_slice) else { return Ok(None) };
         self.spend(elements.len())?;
         if op == Op::Foldl {
+            if let Some(joined) = self.fold_appending(operands[0], over, [first, variable], body)? {
+                return Ok(Some(joined));
+            }
             let step = |sum, &element| self.substitute(body, &[(first, sum), (variable, element)]);
             return elements.iter().try_fold(operands[0], step).map(Some);
         }

@@ -11,10 +11,6 @@ impl Evaluator<'_> {
         let text = |index: usize| store.as_str(operands[index]);
         let is_code = |val: Val| matches!(store.op(val), Op::Code);
         let (result, code) = match op {
-            Op::StrConcat => {
-                let (Some(a), Some(b)) = (text(0), text(1)) else { return Ok(None) };
-                ([a, b].concat(), is_code(operands[0]) || is_code(operands[1]))
-            }
             Op::Interleave => {
                 let (Some(list), Some(separator)) = (store.as_list(operands[0]), text(1)) else { return Ok(None) };
                 let Some(joined) = self.join(list, separator)? else { return Ok(None) };
@@ -61,15 +57,18 @@ impl Evaluator<'_> {
                 None => (store.show_up_to(operands[0], limits::STRING_BYTES), false),
             },
         };
-        self.check_text_length(result.len())?;
-        if result.len() > 256 {
-            self.spend(result.len() / 64)?;
-            self.check_memory()?;
-        }
-        Ok(Some(self.store.text_value(&result, code)))
+        self.text(&result, code).map(Some)
     }
 
-    fn check_text_length(&self, length: usize) -> Result<()> {
+    /// Interns a string that an operator made.
+    pub(super) fn text(&mut self, text: &str, code: bool) -> Result<Val> {
+        self.check_text_length(text.len())?;
+        self.spend(text.len() / 64)?;
+        self.check_memory()?;
+        Ok(self.store.text_value(text, code))
+    }
+
+    pub(super) fn check_text_length(&self, length: usize) -> Result<()> {
         if length > limits::STRING_BYTES {
             return Err(self.fault(format!("a string is longer than the limit of {} MiB", limits::STRING_BYTES >> 20)));
         }

@@ -4,6 +4,7 @@
 //! `llvm-tblgen` visits them, because that order decides the numbers of anonymous records.
 //! Every loop counts against a limit, and all recursion passes through [`Evaluator::deeper`].
 
+mod concat;
 mod convert;
 mod expand;
 mod fold;
@@ -78,6 +79,8 @@ pub(crate) struct Evaluator<'s> {
     merges: records::Merges,
     substitution: resolve::State,
     patterns: FxHashMap<Sym, regex_lite::Regex>,
+    /// Room to join strings in.
+    scratch: String,
 }
 
 impl<'s> Evaluator<'s> {
@@ -98,6 +101,7 @@ impl<'s> Evaluator<'s> {
             merges: Default::default(),
             substitution: Default::default(),
             patterns: FxHashMap::default(),
+            scratch: String::new(),
         }
     }
 

@@ -5,7 +5,7 @@
 
 use super::{Evaluator, Owner, Vals};
 use crate::error::Result;
-use crate::store::{Check, DefId, Op, RecordData, Sym, Val, Value, trigger};
+use crate::store::{Check, DefId, Op, RecordData, Sym, Ty, Val, Value, trigger};
 
 #[derive(Clone, Copy)]
 enum Progress {
@@ -205,6 +205,7 @@ impl Evaluator<'_> {
             Op::Var => self.variable(val, value.sym(), pass),
             Op::AnonymousName => Ok(self.anonymous(val, pass)),
             Op::Bits => self.resolve_bits(val, &value, pass),
+            Op::StrConcat => self.resolve_chain(val, pass),
             Op::Instance => self.resolve_instance(val, &value, pass),
             _ => self.resolve_operation(val, &value, pass),
         }?;
@@ -300,6 +301,25 @@ impl Evaluator<'_> {
         if changed { self.make(Op::Bits, value.ty, 0, &bits) } else { Ok(val) }
     }
 
+    /// Resolves `a # b # c`, which nests to the right, as one list of pieces.
+    fn resolve_chain(&mut self, val: Val, pass: &Pass) -> Result<Val> {
+        let (mut pieces, mut rest) = (smallvec::SmallVec::<[Val; 32]>::new(), val);
+        loop {
+            let link = self.store.get(rest);
+            if !matches!(link.op, Op::StrConcat) || link.triggers & pass.triggers == 0 {
+                break;
+            }
+            pieces.push(self.store.operand(link, 0));
+            rest = self.store.operand(link, 1);
+        }
+        pieces.push(rest);
+        if self.resolve_all(&mut pieces, pass)? {
+            self.apply_nested(Op::StrConcat, Ty::STRING, &pieces)
+        } else {
+            Ok(val)
+        }
+    }
+
     /// The view of `pass` inside a binder or an argument list, where nothing is final.
     fn inner(&mut self, pass: &Pass, key: u32) -> Pass {
         Pass { key, last: false, keep_references: false, ..*pass }
@@ -349,6 +369,8 @@ impl Evaluator<'_> {
                 let (others, body) = operands.split_at_mut(operands.len() - 1);
                 self.resolve_all(others, pass)? | self.resolve_body(&others[value.op.binders()], body, pass)?
             }
+            // The operator comes last, which shows in the numbers of anonymous records.
+            Op::Dag => self.resolve_all(&mut operands[2..], pass)? | self.resolve_all(&mut operands[..1], pass)?,
             Op::Cast | Op::Exists | Op::Instances => self.resolve_all(operands, pass)? || pass.last,
             _ => self.resolve_all(operands, pass)?,
         };

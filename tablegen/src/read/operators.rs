@@ -75,9 +75,7 @@ impl Reader<'_> {
         }
         self.eval.here = node.opener();
         if *operand_count(op).end() == usize::MAX && op != Cond {
-            let mut from_the_right = call.operands.iter().rev().copied();
-            let last = from_the_right.next().unwrap_or(Val::UNSET);
-            return from_the_right.try_fold(last, |right, left| self.eval.apply(op, ty, &[left, right]));
+            return self.eval.apply_nested(op, ty, &call.operands);
         }
         let asked = call.written.filter(|_| matches!(op, IsA | Exists | Instances));
         self.eval.fold(op, ty, asked.map_or(0, |ty| u64::from(ty.0)), &call.operands, false)

@@ -216,7 +216,7 @@ impl Reader<'_> {
         let inherits = parts.at(Rule::ident);
         let mut inherited = Vec::new();
         while parts.at(Rule::ident) {
-            let base = self.multiclass_ref(&mut parts)?;
+            let base = self.multiclass_ref(&mut parts, false)?;
             self.expand(&base, own_name, None, &mut inherited)?;
         }
         self.multiclasses
@@ -255,7 +255,7 @@ impl Reader<'_> {
         let outermost = self.multiclass.is_none() && self.loops.is_empty();
         let mut entries = Vec::new();
         loop {
-            let used = self.multiclass_ref(&mut parts)?;
+            let used = self.multiclass_ref(&mut parts, true)?;
             self.expand(&used, name, Some(outermost), &mut entries)?;
             let symbols = &self.eval.store.symbols;
             if parts.done() || symbols.find(parts.peek().text()).is_some_and(|next| symbols.get(next).class.is_some()) {

@@ -61,7 +61,7 @@ impl Reader<'_> {
         let node = parts.take();
         let (name, text) = (self.name(node)?, node.text());
         match self.eval.store.symbols.get(name).class {
-            Some(class) => self.arguments(class, node, parts),
+            Some(class) => self.arguments(class, node, parts, true),
             None if self.multiclasses.contains_key(&name) => Err(self
                 .error(node.pos(), format!("`{text}` is a multiclass, which only `defm` can use, ahead of any class"))),
             None => {
@@ -71,12 +71,13 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads a multiclass's name and arguments.
-    pub(super) fn multiclass_ref(&mut self, parts: &mut Cursor) -> Result<ClassRef> {
+    /// Reads a multiclass's name and arguments. Those of a multiclass's parent are not to `convert`: the language
+    /// passes them on as they are.
+    pub(super) fn multiclass_ref(&mut self, parts: &mut Cursor, convert: bool) -> Result<ClassRef> {
         let node = parts.take();
         let (name, text) = (self.name(node)?, node.text());
         if let Some(multiclass) = self.multiclasses.get(&name) {
-            return self.arguments(multiclass.header, node, parts);
+            return self.arguments(multiclass.header, node, parts, convert);
         }
         let hint = match self.eval.store.symbols.get(name).class {
             Some(_) => "; use `def` for the class of that name".to_owned(),
@@ -85,7 +86,7 @@ impl Reader<'_> {
         Err(self.error(node.pos(), format!("there is no multiclass `{text}`{hint}")))
     }
 
-    fn arguments(&mut self, class: ClassId, name: Node, parts: &mut Cursor) -> Result<ClassRef> {
+    fn arguments(&mut self, class: ClassId, name: Node, parts: &mut Cursor, convert: bool) -> Result<ClassRef> {
         let mut used = ClassRef { class, arguments: Vals::new(), pos: name.pos() };
         let Some(mut list) = parts.eat(Rule::arguments).map(Node::children) else { return Ok(used) };
         let mut positional = 0;
@@ -119,7 +120,7 @@ impl Reader<'_> {
                 positional += 1;
                 (self.eval.store.int(given as i64), parameter, val)
             };
-            let Some(val) = self.eval.cast(val, parameter.ty) else {
+            let Some(val) = (if convert { self.eval.cast(val, parameter.ty) } else { Some(val) }) else {
                 let (store, argument) = (&self.eval.store, self.text(parameter.name));
                 let (ty, found) = (store.type_name(parameter.ty), store.describe(val));
                 let message =
