@@ -108,6 +108,7 @@ impl Body {
     pub fn reserve(&mut self, nodes: usize) {
         self.nodes.reserve(nodes);
         self.operands.reserve(2 * nodes);
+        self.leaves.reserve((nodes / 4).min(200));
     }
 
     /// Adds a node. The caller puts it in a block, unless it is a leaf.

@@ -35,7 +35,7 @@ impl BodyBuilder {
     }
 
     /// Appends an instruction to the current block. It takes the place of `promised`, if it was promised.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, node: Node, operands: &[Value], promised: Option<Value>) -> Value {
         let inst = match promised {
             None => self.body.add(node, operands),

@@ -28,31 +28,37 @@ pub enum FlagSet {
     FastMath,
 }
 
-impl FlagSet {
-    /// A word that stands for several flags comes before the words for each.
-    #[inline(always)]
-    pub const fn words(self) -> &'static [(&'static str, Flags)] {
-        const INBOUNDS: Flags = Flags::INBOUNDS.union(Flags::NSW);
-        match self {
-            FlagSet::None => &[],
-            FlagSet::Wrap => &[("nuw", Flags::NUW), ("nsw", Flags::NSW)],
-            FlagSet::Exact => &[("exact", Flags::EXACT)],
-            FlagSet::Disjoint => &[("disjoint", Flags::DISJOINT)],
-            FlagSet::NonNegative => &[("nneg", Flags::NNEG)],
-            FlagSet::SameSign => &[("samesign", Flags::SAMESIGN)],
-            FlagSet::Address => &[("inbounds", INBOUNDS), ("nusw", Flags::NSW), ("nuw", Flags::NUW)],
-            FlagSet::FastMath => &[
-                ("fast", Flags::FAST),
-                ("reassoc", Flags::REASSOC),
-                ("nnan", Flags::NNAN),
-                ("ninf", Flags::NINF),
-                ("nsz", Flags::NSZ),
-                ("arcp", Flags::ARCP),
-                ("contract", Flags::CONTRACT),
-                ("afn", Flags::AFN),
-            ],
+macro_rules! flag_sets {
+    ($($set:ident: $($word:literal $($flag:ident)+),*;)*) => {
+        impl FlagSet {
+            /// A word that stands for several flags comes before the words for each.
+            pub fn words(self) -> &'static [(&'static [u8], Flags)] {
+                match self {
+                    $(FlagSet::$set => const { &[$(($word as &[u8], Flags::empty()$(.union(Flags::$flag))+)),*] },)*
+                }
+            }
+
+            #[inline]
+            pub fn meaning(self, word: &[u8]) -> Option<Flags> {
+                match (self, word) {
+                    $($((FlagSet::$set, $word) => Some($(Flags::$flag)|+),)*)*
+                    _ => None,
+                }
+            }
         }
-    }
+    };
+}
+
+flag_sets! {
+    None: ;
+    Wrap: b"nuw" NUW, b"nsw" NSW;
+    Exact: b"exact" EXACT;
+    Disjoint: b"disjoint" DISJOINT;
+    NonNegative: b"nneg" NNEG;
+    SameSign: b"samesign" SAMESIGN;
+    Address: b"inbounds" INBOUNDS NSW, b"nusw" NSW, b"nuw" NUW;
+    FastMath: b"fast" FAST, b"reassoc" REASSOC, b"nnan" NNAN, b"ninf" NINF, b"nsz" NSZ, b"arcp" ARCP,
+        b"contract" CONTRACT, b"afn" AFN;
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -71,21 +71,18 @@ pub fn values(body: &Body) -> Result<()> {
     }
     let dominators = Dominators::new(body);
     // Whether `value` is there at `position` of `block`. In code that never runs, whatever has a place is.
-    let reaches = |value: Value, block: Block, position: u32| {
-        let mut place = places[value.index()];
-        if place == NOWHERE {
-            if body[value].is_leaf() {
-                return true;
-            }
-            place = places[body.definition(value).index()];
-        }
+    let reaches_from_afar = |value: Value, block: Block, position: u32| {
+        let place = places[body.definition(value).index()];
         let home = Block::from_bits(place.block);
-        let dominates = if home == block {
-            place.position < position
-        } else {
-            place != NOWHERE && dominators.dominates(home, block)
-        };
-        dominates || place != NOWHERE && !dominators.is_reachable(block)
+        place != NOWHERE
+            && (if home == block { place.position < position } else { dominators.dominates(home, block) }
+                || !dominators.is_reachable(block))
+    };
+    let reaches = |value: Value, block: Block, position: u32| {
+        let place = places[value.index()];
+        place.block == block.as_u32() && place.position < position
+            || body[value].is_leaf()
+            || reaches_from_afar(value, block, position)
     };
     let mut phi_inputs = vec![Value::new(0); body.blocks.len()];
     for (block, data) in &body.blocks {

@@ -46,14 +46,18 @@ pub fn write_module(module: &Module, f: &mut Formatter<'_>) -> fmt::Result {
 }
 
 fn write_types(types: &Types, f: &mut Formatter<'_>) -> fmt::Result {
-    for (ty, definition) in types.iter() {
+    let mut named: Vec<_> = types
+        .iter()
+        .filter(|row| matches!(row.1, TypeDef::Opaque { .. } | TypeDef::Struct { name: Some(_), .. }))
+        .collect();
+    named.sort_by_cached_key(|&(ty, _)| types.display(ty).to_string());
+    for (ty, definition) in named {
         match definition {
-            TypeDef::Opaque { .. } => writeln!(f, "{} = type opaque", types.display(ty))?,
-            TypeDef::Struct { name: Some(_), fields, packed } => {
+            TypeDef::Struct { fields, packed, .. } => {
                 let fields = super::list(fields.iter().map(|&field| types.display(field)));
                 writeln!(f, "{} = type {}{{ {fields} }}{}", types.display(ty), when(*packed, "<"), when(*packed, ">"))?;
             }
-            _ => {}
+            _ => writeln!(f, "{} = type opaque", types.display(ty))?,
         }
     }
     Ok(())

@@ -18,7 +18,7 @@ fn flag_words(mut flags: Flags, sets: &[FlagSet]) -> String {
     for (word, meaning) in sets.iter().flat_map(|set| set.words()) {
         if flags.contains(*meaning) {
             flags -= *meaning;
-            text.extend([" ", word]);
+            text += &format!(" {}", word.escape_ascii());
         }
     }
     text

@@ -13,6 +13,9 @@ use crate::ir::{
 use crate::llvm::keywords::{self, FUNCTION_FLAGS};
 use crate::{Diagnostic, Result};
 
+/// Each function gets a copy of its groups' strings. Together they may take this much, and 16 times the input's size.
+const MAX_GROUP_COPY_BYTES: usize = 64 << 20;
+
 #[derive(Default)]
 pub struct Groups {
     definitions: FxHashMap<u32, FunctionAttributes>,
@@ -347,13 +350,20 @@ impl Parser<'_> {
     }
 
     /// Hands out the attributes of groups. As in LLVM, a group that is not defined is empty.
-    pub(super) fn apply_groups(&mut self) {
+    pub(super) fn apply_groups(&mut self) -> Result<()> {
+        let mut budget = MAX_GROUP_COPY_BYTES + 16 * self.input.offset() as usize;
         let mut asm_flags = vec![Vec::new(); self.module.bodies.len()];
         for &(user, number) in &self.groups.uses {
             let Some(group) = self.groups.definitions.get(&number) else { continue };
             if let GroupUser::Function(id) = user
                 && let SymbolKind::Function(function) = &mut self.symbols.get_mut(id).kind
             {
+                let bytes = group.strings.0.iter().map(|(key, value)| 64 + key.len() + value.len()).sum();
+                let Some(left) = budget.checked_sub(bytes) else {
+                    let message = "the attribute groups are too large for so many uses";
+                    return Err(Diagnostic::at(self.symbols.get(id).offset, message));
+                };
+                budget = left;
                 function.attributes.flags |= group.flags;
                 function.attributes.strings.0.extend_from_slice(&group.strings.0);
             } else if let GroupUser::Asm { function, index } = user {
@@ -367,5 +377,6 @@ impl Parser<'_> {
                 body[inst].aux = with_call_attributes(asm, flags[index], &body.asms[index].constraints).into();
             }
         }
+        Ok(())
     }
 }

@@ -41,6 +41,7 @@ impl Parser<'_> {
         if self.input.peek() == b'%' && self.depth == 0 { self.local(ty) } else { self.constant(ty) }
     }
 
+    #[inline]
     pub(super) fn constant(&mut self, ty: Type) -> Result<Value> {
         match self.input.peek() {
             b'0'..=b'9' | b'-' | b'+' => self.number_literal(ty),
@@ -55,6 +56,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn word_constant(&mut self, ty: Type) -> Result<Value> {
         let start = self.input.offset();
         let is_data = !matches!(ty.kind(), Kind::Label | Kind::Metadata);
@@ -114,6 +116,7 @@ impl Parser<'_> {
         Ok(self.builder.aggregate(ty, false, &lanes, Origin { offset: start, line: 0 }))
     }
 
+    #[inline(never)]
     fn aggregate(&mut self, ty: Type) -> Result<Value> {
         let (start, base) = (self.input.offset(), self.operands.len());
         let (open, close, packed) = match self.module.types.get(ty) {

@@ -90,13 +90,38 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(always)]
-    fn rest_at(&mut self, mut position: usize) {
-        let mut byte = self.byte(position);
-        if byte == b' ' {
-            position += 1;
-            byte = self.byte(position);
+    fn rest_at(&mut self, position: usize) {
+        // Nearly always the next token follows at once, after one space, or after the usual indent.
+        self.position = match self.text.get(position..position + 4) {
+            Some(&[b' ', next, ..]) if !is(TRIVIA, next) => position + 1,
+            Some(&[next, ..]) if !is(TRIVIA, next) => position,
+            Some(&[b'\n', b' ', b' ', next]) if !is(TRIVIA, next) => position + 3,
+            _ => self.after_trivia(position),
+        };
+    }
+
+    /// The next eight bytes, the first in the lowest place. Near the end of the input they are all zero.
+    #[inline(always)]
+    fn window(&self, position: usize) -> u64 {
+        self.text.get(position..position + 8).and_then(|bytes| bytes.try_into().ok()).map_or(0, u64::from_le_bytes)
+    }
+
+    /// A shortcut that takes up to seven bytes spelled exactly so, which end between tokens, if `next` likes the first
+    /// byte of the token after them.
+    #[inline(always)]
+    pub fn eat_exactly(&mut self, spelling: &str, next: impl FnOnce(u8) -> bool) -> bool {
+        let window = self.window(self.position).to_le_bytes();
+        let following = window[spelling.len()];
+        let found = window.starts_with(spelling.as_bytes()) && !is(TRIVIA, following) && next(following);
+        if found {
+            self.position += spelling.len();
         }
-        self.position = if is(TRIVIA, byte) { self.after_trivia(position) } else { position };
+        found
+    }
+
+    /// The text from `start` to the next token.
+    pub fn since(&self, start: u32) -> &'a [u8] {
+        &self.text[start as usize..self.position]
     }
 
     fn after_trivia(&self, mut position: usize) -> usize {
@@ -198,15 +223,27 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn eat_number(&mut self, prefix: usize) -> Option<u64> {
         let start = self.position + prefix;
-        let (mut end, mut number) = (start, 0u64);
-        while let digit @ 0..=9 = self.byte(end).wrapping_sub(b'0') {
-            number = number.wrapping_mul(10).wrapping_add(digit.into());
-            end += 1;
+        if let Some(bytes) = self.text.get(start..).and_then(|rest| rest.first_chunk::<8>()) {
+            let mut number = 0;
+            for (length, &byte) in bytes.iter().enumerate() {
+                if byte.is_ascii_digit() {
+                    number = 10 * number + u64::from(byte - b'0');
+                } else if length > 0 && !is(NAME, byte) {
+                    self.rest_at(start + length);
+                    return Some(number);
+                } else {
+                    return None;
+                }
+            }
         }
-        if end == start || is(NAME, self.byte(end)) || end - start > 19 && !fits_u64(&self.text[start..end]) {
-            return None;
-        }
-        self.rest_at(end);
+        self.eat_long_number(start)
+    }
+
+    #[inline(never)]
+    fn eat_long_number(&mut self, start: usize) -> Option<u64> {
+        let word = self.run_from(start);
+        let number = str::from_utf8(word).ok()?.parse().ok()?;
+        self.rest_at(start + word.len());
         Some(number)
     }
 
@@ -299,23 +336,24 @@ impl<'a> Cursor<'a> {
     }
 
     fn unescape(&self, mut raw: &'a [u8]) -> &'a [u8] {
-        if !raw.contains(&b'\\') {
+        let mut bytes = bumpalo::collections::Vec::new_in(self.arena);
+        let digit = |byte: u8| char::from(byte).to_digit(16).map(|digit| digit as u8);
+        while let Some(plain) = memchr::memchr(b'\\', raw) {
+            let (byte, length) = match raw[plain + 1..] {
+                [b'\\', ..] => (b'\\', 2),
+                [high, low, ..] if let Some((high, low)) = digit(high).zip(digit(low)) => (high << 4 | low, 3),
+                _ => (b'\\', 1),
+            };
+            bytes.reserve(raw.len());
+            bytes.extend_from_slice_copy(&raw[..plain]);
+            bytes.push(byte);
+            raw = &raw[plain + length..];
+        }
+        if bytes.is_empty() {
             return raw;
         }
-        let bytes = self.arena.alloc_slice_fill_copy(raw.len(), 0);
-        let digit = |byte: u8| char::from(byte).to_digit(16).map(|digit| digit as u8);
-        let mut length = 0;
-        while let Some(&first) = raw.first() {
-            let (byte, taken) = match *raw {
-                [b'\\', b'\\', ..] => (first, 2),
-                [b'\\', high, low, ..] => digit(high).zip(digit(low)).map_or((first, 1), |(h, l)| (h << 4 | l, 3)),
-                _ => (first, 1),
-            };
-            bytes[length] = byte;
-            length += 1;
-            raw = &raw[taken..];
-        }
-        &bytes[..length]
+        bytes.extend_from_slice_copy(raw);
+        bytes.into_bump_slice()
     }
 
     /// Skips to the next bracket, comma, string or `!`.
@@ -370,9 +408,4 @@ impl<'a> Cursor<'a> {
     fn expected_number(&self, bits: usize) -> Diagnostic {
         self.expected(&format!("a number of at most {bits} bits"))
     }
-}
-
-#[cold]
-fn fits_u64(digits: &[u8]) -> bool {
-    str::from_utf8(digits).is_ok_and(|digits| digits.parse::<u64>().is_ok())
 }

@@ -63,8 +63,11 @@ impl Parser<'_> {
 
     fn flag_words(&mut self, set: FlagSet) -> Flags {
         let mut flags = Flags::empty();
-        while let Some(row) = set.words().iter().find(|row| self.input.eat_word(row.0)) {
-            flags |= row.1;
+        let may_repeat = matches!(set, FlagSet::Address | FlagSet::FastMath);
+        while let Some(flag) =
+            self.input.eat_known(|word| set.meaning(word).filter(|&flag| may_repeat || !flags.contains(flag)))
+        {
+            flags |= flag;
         }
         flags
     }

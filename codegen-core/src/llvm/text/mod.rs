@@ -161,7 +161,7 @@ impl Parser<'_> {
         self.check_types_defined()?;
         self.check_globals_defined()?;
         self.check_metadata_defined()?;
-        self.apply_groups();
+        self.apply_groups()?;
         self.module.constants = std::mem::take(&mut self.builder.body);
         let declared = self.symbols.declared_count();
         let numbers = std::mem::take(&mut self.symbols).finish(&mut self.module)?;

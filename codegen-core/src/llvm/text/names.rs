@@ -57,7 +57,13 @@ impl<'a, T: Copy + Default> Names<'a, T> {
                 self.dense.resize((number as usize + 1).next_multiple_of(256), T::default());
                 &mut self.dense[number as usize]
             }
-            _ => self.hashed.entry(name).or_default(),
+            _ => {
+                // Growing in larger steps hashes each name again less often.
+                if self.hashed.len() == self.hashed.capacity() {
+                    self.hashed.reserve(3 * self.hashed.len() + 24);
+                }
+                self.hashed.entry(name).or_default()
+            }
         }
     }
 
@@ -65,7 +71,7 @@ impl<'a, T: Copy + Default> Names<'a, T> {
     pub fn forget_hashed(&mut self) {
         let count = self.hashed.len();
         self.hashed.clear();
-        self.hashed.shrink_to(4 * count + 64);
+        self.hashed.shrink_to(8 * count + 64);
     }
 }
 

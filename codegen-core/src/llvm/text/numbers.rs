@@ -24,6 +24,7 @@ impl Parser<'_> {
         self.rarer_literal(ty)
     }
 
+    #[inline(never)]
     fn rarer_literal(&mut self, ty: Type) -> Result<Value> {
         let rest = self.input.rest();
         let length = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();

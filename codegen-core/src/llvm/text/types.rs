@@ -9,6 +9,7 @@ use crate::{Diagnostic, Result};
 
 /// A name for a type other than a struct is replaced by that type, which must stay short when it is written out.
 const MAX_ALIAS_BYTES: u32 = 1024;
+const RECENT_TYPES: usize = 31;
 
 #[derive(Default)]
 pub struct NamedTypes<'a> {
@@ -17,6 +18,7 @@ pub struct NamedTypes<'a> {
     structs: FxHashMap<Type, (u32, Name<'a>)>,
     /// The length of all that aliases have stood for.
     expanded_bytes: u64,
+    recent: [(&'a [u8], Type); RECENT_TYPES],
 }
 
 #[derive(Clone, Copy)]
@@ -33,10 +35,35 @@ impl NamedTypes<'_> {
     }
 }
 
+/// Whether the token may go on with the type before it: `*`, a list of parameters, or `addrspace`.
+#[inline(always)]
+fn opens_suffix(first: u8) -> bool {
+    matches!(first, b'*' | b'(' | b'a')
+}
+
+#[cold]
+fn out_of_range(offset: u32, what: &str, limit: u32, unit: &str) -> Diagnostic {
+    Diagnostic::at(offset, format!("{what} must have from 1 to {limit} {unit}"))
+}
+
 impl<'a> Parser<'a> {
     /// The type of a value.
-    #[inline(always)]
+    #[inline]
     pub(super) fn ty(&mut self) -> Result<Type> {
+        let is_whole = |next| !opens_suffix(next);
+        if self.input.eat_exactly("i32 ", is_whole) {
+            Ok(ty::I32)
+        } else if self.input.eat_exactly("i64 ", is_whole) {
+            Ok(ty::I64)
+        } else if self.input.eat_exactly("float ", is_whole) {
+            Ok(ty::F32)
+        } else {
+            self.other_value_type()
+        }
+    }
+
+    #[inline(never)]
+    fn other_value_type(&mut self) -> Result<Type> {
         let start = self.input.offset();
         let ty = self.any_type()?;
         if ty == Type::VOID || ty.is_interned() {
@@ -45,7 +72,7 @@ impl<'a> Parser<'a> {
         Ok(ty)
     }
 
-    pub(super) fn check_value_type(&self, ty: Type, offset: u32) -> Result<()> {
+    fn check_value_type(&self, ty: Type, offset: u32) -> Result<()> {
         if ty == Type::VOID || matches!(self.module.types.get(ty), Some(TypeDef::Function { .. })) {
             return Err(Diagnostic::at(offset, format!("no value has the type `{}`", self.module.types.display(ty))));
         }
@@ -53,40 +80,53 @@ impl<'a> Parser<'a> {
     }
 
     /// A type that may also be `void` or that of a function.
+    #[inline]
     pub(super) fn any_type(&mut self) -> Result<Type> {
         let start = self.input.offset();
-        let ty = if self.input.eat_word("i32") {
-            ty::I32
-        } else if self.input.eat_word("ptr") {
-            let space = self.address_space()?.unwrap_or(0);
-            if self.input.peek() == b'*' {
-                return Err(self.input.error("`ptr*` is not a type: write `ptr`"));
+        let ty = match self.input.peek() {
+            b'p' if self.input.eat_word("ptr") => {
+                let space = self.address_space()?.unwrap_or(0);
+                if self.input.peek() == b'*' {
+                    return Err(self.input.error("`ptr*` is not a type: write `ptr`"));
+                }
+                Type::pointer(space)
             }
-            Type::pointer(space)
-        } else if self.input.eat_word("float") {
-            ty::F32
-        } else if self.input.eat_word("i64") {
-            ty::I64
-        } else {
-            self.rarer_type()?
+            b'i' if let Some(bits) = self.input.eat_number(1) => {
+                if bits == 0 || bits > Type::MAX_INT_BITS.into() {
+                    return Err(out_of_range(start, "an integer", Type::MAX_INT_BITS, "bits"));
+                }
+                Type::int(bits as u32)
+            }
+            b'f' if self.input.eat_word("float") => ty::F32,
+            b'<' | b'[' | b'{' if self.depth == 0 => self.recent_or_compound_type()?,
+            b'<' | b'[' | b'{' => self.nested(Self::compound_type)?,
+            b'%' => self.named_type()?,
+            _ => self.rarer_type()?,
         };
-        if matches!(self.input.peek(), b'*' | b'(' | b'a') { self.type_suffixes(ty, start) } else { Ok(ty) }
+        if opens_suffix(self.input.peek()) { self.type_suffixes(ty, start) } else { Ok(ty) }
+    }
+
+    /// A vector, array or struct is most often spelled just as one of the last few were.
+    fn recent_or_compound_type(&mut self) -> Result<Type> {
+        let (start, rest) = (self.input.offset(), self.input.rest());
+        let slot = usize::from(self.input.peek_at(1) ^ self.input.peek_at(5) ^ self.input.peek_at(7)) % RECENT_TYPES;
+        let (spelling, ty) = self.types.recent[slot];
+        if !spelling.is_empty() && rest.starts_with(spelling) {
+            self.input.advance(spelling.len());
+            return Ok(ty);
+        }
+        let expanded = self.types.expanded_bytes;
+        let ty = self.nested(Self::compound_type)?;
+        // A comment after it would have to end in the same place, and an alias within it must be counted.
+        let spelling = self.input.since(start).trim_ascii_end();
+        if !spelling.contains(&b';') && self.types.expanded_bytes == expanded {
+            self.types.recent[slot] = (spelling, ty);
+        }
+        Ok(ty)
     }
 
     fn rarer_type(&mut self) -> Result<Type> {
         let start = self.input.offset();
-        match self.input.peek() {
-            b'i' if let Some(bits) = self.input.eat_number(1) => {
-                if bits == 0 || bits > Type::MAX_INT_BITS.into() {
-                    let message = format!("an integer must have from 1 to {} bits", Type::MAX_INT_BITS);
-                    return Err(Diagnostic::at(start, message));
-                }
-                return Ok(Type::int(bits as u32));
-            }
-            b'%' => return self.named_type(),
-            b'<' | b'[' | b'{' => return self.nested(Self::compound_type),
-            _ => {}
-        }
         Ok(match self.input.word() {
             b"void" => Type::VOID,
             b"half" => ty::F16,
@@ -110,6 +150,16 @@ impl<'a> Parser<'a> {
     /// `addrspace(N)`, if it comes next.
     #[inline(always)]
     pub(super) fn address_space(&mut self) -> Result<Option<u16>> {
+        if self.input.peek() != b'a' {
+            return Ok(None);
+        } else if let Some([digit @ b'0'..=b'9', b')', ..]) = self.input.rest().strip_prefix(b"addrspace(") {
+            self.input.advance("addrspace(0)".len());
+            return Ok(Some((digit - b'0').into()));
+        }
+        self.other_address_space()
+    }
+
+    fn other_address_space(&mut self) -> Result<Option<u16>> {
         if !self.input.eat_word("addrspace") {
             return Ok(None);
         }
@@ -195,7 +245,7 @@ impl<'a> Parser<'a> {
         if is_array {
             Ok(self.module.types.intern(TypeDef::Array { element, count }))
         } else if count == 0 || count > Type::MAX_LANES.into() {
-            Err(Diagnostic::at(start, format!("a vector must have from 1 to {} lanes", Type::MAX_LANES)))
+            Err(out_of_range(start, "a vector", Type::MAX_LANES, "lanes"))
         } else if element.is_int() || element.is_float() || element.is_pointer() {
             Ok(element.with_lanes(count as u32))
         } else {
