@@ -51,6 +51,9 @@ impl DataLayout {
         // Letters after `p` mark pointers that an optimizer must take care with.
         let mut numbers = rest.trim_start_matches(['u', 'e']).split(':').map(|n| n.parse::<u32>().ok());
         let align = |bits: u32| (bits.is_power_of_two() && bits >= 8).then(|| Align::of(u64::from(bits / 8)));
+        if !is_well_formed(letter, rest) {
+            return None;
+        }
         let table = match letter {
             "p" => {
                 let space = u16::try_from(numbers.next()?.unwrap_or(0)).ok()?;
@@ -184,4 +187,27 @@ impl DataLayout {
         };
         Some((member, offset))
     }
+}
+
+/// Whether one part of a data layout has the fields that its first letter calls for.
+fn is_well_formed(letter: &str, rest: &str) -> bool {
+    let numbers: Option<Vec<u32>> = rest.split(':').skip(1).map(|field| field.parse().ok()).collect();
+    let first = rest.split(':').next().unwrap_or_default();
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let alignments = match (letter, numbers.as_deref()) {
+        ("e", _) => return rest.is_empty(),
+        ("m" | "F", _) => return !rest.is_empty(),
+        ("S" | "P" | "G" | "A", _) => return is_number(rest),
+        ("n", Some(_)) => return first == "i" || is_number(first),
+        ("p", Some([_, alignments @ ..])) if alignments.len() <= 3 => {
+            let space = first.trim_start_matches(['u', 'e']);
+            if !space.is_empty() && !is_number(space) {
+                return false;
+            }
+            alignments
+        }
+        (_, Some(alignments)) if alignments.len() <= 2 => alignments,
+        _ => return false,
+    };
+    !matches!(*alignments, [required, preferred, ..] if preferred < required || !preferred.is_power_of_two())
 }

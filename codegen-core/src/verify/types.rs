@@ -93,13 +93,14 @@ impl<'a> TypeFacts<'a> {
         }
     }
 
-    /// Checks that a value of the type is small enough.
+    /// Checks that an aggregate which is held as a value has a size, and is small enough.
     #[inline]
     pub fn check_value(&self, ty: Type) -> Result<()> {
-        if ty.is_interned() && self.shape(ty).scalars > MAX_VALUE_SCALARS {
-            return Err(self.too_large(ty, MAX_VALUE_SCALARS, "a value"));
+        match ty.is_interned().then(|| self.shape(ty)) {
+            Some(shape) if shape.scalars > MAX_VALUE_SCALARS => Err(self.too_large(ty, MAX_VALUE_SCALARS, "a value")),
+            Some(_) => self.check_sized(ty),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     #[cold]

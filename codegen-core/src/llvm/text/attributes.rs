@@ -297,11 +297,21 @@ impl Parser<'_> {
                 self.input.alignment()?;
             }
             b"uwtable" if self.input.peek() != b'(' => {}
-            b"uwtable" | b"alignstack" | b"allockind" | b"allocsize" | b"vscale_range" | b"preallocated" => {
-                if self.input.peek() != b'(' {
-                    return Err(self.input.expected("`(`"));
+            word @ (b"uwtable" | b"alignstack" | b"allockind" | b"allocsize" | b"vscale_range" | b"preallocated") => {
+                self.input.expect(b'(')?;
+                match word {
+                    b"uwtable" => drop(self.one_of(&["sync", "async"], "`sync` or `async`")?),
+                    b"alignstack" => drop(self.input.alignment()?),
+                    b"allockind" => drop(self.input.string()?),
+                    b"preallocated" => drop(self.ty()?),
+                    _ => {
+                        self.input.number::<u32>(0)?;
+                        if self.input.eat(b',') {
+                            self.input.number::<u32>(0)?;
+                        }
+                    }
                 }
-                self.skip_group()?;
+                self.input.expect(b')')?;
             }
             word if is_plain_function_attribute(word) => {}
             word if let Some(flag) = keywords::meaning(FUNCTION_FLAGS, word) => attributes.flags |= flag,

@@ -22,7 +22,7 @@ impl Parser<'_> {
     pub(super) fn call(&mut self, node: &mut Node, must_tail: bool) -> Result<()> {
         let mut info = CallInfo { must_tail, ..CallInfo::default() };
         let mut result = Attributes::default();
-        let mut space = self.program_space;
+        let mut space = self.spaces.program;
         if !self.is_at_common_type() {
             info.convention = self.convention()?;
             self.value_attributes(&mut result, true)?;

@@ -228,7 +228,7 @@ impl<'a> Parser<'a> {
         let name = self.input.name(1)?;
         let arguments = self.parameters(&mut function)?;
         self.skip_any(&["unnamed_addr", "local_unnamed_addr"]);
-        let space = self.address_space()?.unwrap_or(self.program_space);
+        let space = self.address_space()?.unwrap_or(self.spaces.program);
         let id = self.declare(name, &prefix, space, start)?;
         loop {
             self.function_attributes(&mut function.attributes, GroupUser::Function(id))?;

@@ -36,13 +36,20 @@ struct Parser<'a> {
     operands: Vec<Value>,
     /// How many types and constants are open.
     depth: u32,
-    /// The address space of functions.
-    program_space: u16,
+    spaces: LayoutSpaces,
     locals: function::Locals<'a>,
     globals: globals::Globals<'a>,
     types: types::NamedTypes<'a>,
     groups: attributes::Groups,
     metadata: metadata::MetadataIndex<'a>,
+}
+
+/// The address spaces that the data layout names. Functions are in `program` unless they say otherwise.
+#[derive(Default)]
+struct LayoutSpaces {
+    stack: u16,
+    global: u16,
+    program: u16,
 }
 
 pub fn parse(text: &[u8]) -> Result<Module> {
@@ -55,13 +62,14 @@ pub fn parse(text: &[u8]) -> Result<Module> {
         waiting: BodyBuilder::default(),
         operands: Vec::with_capacity(64),
         depth: 0,
-        program_space: 0,
+        spaces: LayoutSpaces::default(),
         locals: Default::default(),
         globals: Default::default(),
         types: Default::default(),
         groups: Default::default(),
         metadata: Default::default(),
     };
+    parser.header()?;
     while !parser.input.rest().is_empty() {
         parser.entity()?;
     }
@@ -69,6 +77,18 @@ pub fn parse(text: &[u8]) -> Result<Module> {
 }
 
 impl Parser<'_> {
+    fn header(&mut self) -> Result<()> {
+        loop {
+            if self.input.eat_word("target") {
+                self.target_definition()?;
+            } else if self.input.eat_word("source_filename") {
+                self.assigned_string()?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
     fn entity(&mut self) -> Result<()> {
         let start = self.input.offset();
         match self.input.peek() {
@@ -83,8 +103,7 @@ impl Parser<'_> {
             b"define" => self.function(start, true),
             b"declare" => self.function(start, false),
             b"attributes" => self.group_definition(),
-            b"target" => self.target_definition(),
-            b"source_filename" => self.assigned_string().map(drop),
+            b"target" | b"source_filename" => Err(Diagnostic::at(start, "this must come before all definitions")),
             b"module" => {
                 self.input.expect_word("asm")?;
                 self.module.assembly.extend_from_slice(self.input.string()?);
@@ -113,18 +132,14 @@ impl Parser<'_> {
         } else if self.input.eat_word("datalayout") {
             let layout = self.assigned_string()?;
             DataLayout::parse(&layout.value).map_err(|error| error.or_at(layout.offset))?;
+            let space = |letter| layout.value.rsplit('-').find_map(|part| part.strip_prefix(letter)?.parse().ok());
+            let [stack, global, program] = ['A', 'G', 'P'].map(|letter| space(letter).unwrap_or(0));
+            self.spaces = LayoutSpaces { stack, global, program };
             self.module.data_layout = Some(layout);
-            self.program_space = self.layout_space('P');
         } else {
             return Err(self.input.expected("`triple` or `datalayout`"));
         }
         Ok(())
-    }
-
-    /// The address space that the data layout gives after `letter`.
-    fn layout_space(&self, letter: char) -> u16 {
-        let parts = self.module.data_layout.iter().flat_map(|layout| layout.value.split('-'));
-        parts.filter_map(|part| part.strip_prefix(letter)?.parse().ok()).next_back().unwrap_or(0)
     }
 
     /// Skips `^1 = kind: ...`, which only a linker reads.

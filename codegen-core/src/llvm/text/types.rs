@@ -172,7 +172,9 @@ impl<'a> Parser<'a> {
     fn symbolic_space(&mut self) -> Result<u16> {
         let start = self.input.offset();
         match self.input.string()? {
-            [letter @ (b'A' | b'G' | b'P')] => Ok(self.layout_space(char::from(*letter))),
+            b"A" => Ok(self.spaces.stack),
+            b"G" => Ok(self.spaces.global),
+            b"P" => Ok(self.spaces.program),
             _ => Err(Diagnostic::at(start, r#"an address space is a number, "A", "G" or "P""#)),
         }
     }
