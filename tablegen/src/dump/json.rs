@@ -47,6 +47,19 @@ pub(super) fn write<W: Write>(records: &Records, batch: &mut Batch<W>) -> io::Re
     })
 }
 
+/// The offset of the first control character, quote or backslash. Tests eight bytes at a time.
+fn first_to_escape(text: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let has_byte_below = |word: u64, bound: u8| word.wrapping_sub(ONES * u64::from(bound)) & !word & (ONES << 7) != 0;
+    let is_plain = |&&bytes: &&[u8; 8]| {
+        let word = u64::from_ne_bytes(bytes);
+        let has = |byte: u8| has_byte_below(word ^ (ONES * u64::from(byte)), 1);
+        !(has_byte_below(word, b' ') | has(b'"') | has(b'\\'))
+    };
+    let plain = 8 * text.as_chunks().0.iter().take_while(is_plain).count();
+    text[plain..].iter().position(|&byte| byte < b' ' || byte == b'"' || byte == b'\\').map(|at| plain + at)
+}
+
 struct Writer<'a, W> {
     records: &'a Records,
     store: &'a Store,
@@ -65,7 +78,7 @@ impl<W: Write> Writer<'_, W> {
     }
 
     fn escaped(&mut self, mut text: &str) -> &mut Self {
-        while let Some(at) = text.bytes().position(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+        while let Some(at) = first_to_escape(text.as_bytes()) {
             self.raw(&text[..at]);
             match text.as_bytes()[at] {
                 b'"' => _ = self.raw("\\\""),
@@ -126,9 +139,8 @@ impl<W: Write> Writer<'_, W> {
         let expansions = store.events(record.history).filter(|&(event, _)| event == Event::Expanded { in_loop: false });
         let places: smallvec::SmallVec<[_; 8]> = expansions.map(|(_, pos)| pos).chain([record.pos]).collect();
         self.raw(",\"!locs\":").separated(["[", "]"], places.into_iter().rev(), |writer, pos| {
-            let (path, line) = writer.records.sources.line(pos);
-            let file = path.file_name().unwrap_or_default().to_string_lossy();
-            writer.raw("\"").escaped(&file).raw(":").number(i64::from(line)).raw("\"");
+            let (file, line) = writer.records.sources.line(pos);
+            writer.raw("\"").escaped(file).raw(":").number(i64::from(line)).raw("\"");
             Ok(())
         })?;
 

@@ -292,11 +292,7 @@ impl Evaluator<'_> {
         let Some(name) = self.store.as_sym(record.name) else {
             return Err(self.fault(format!("the name `{}` does not become a string", self.store.show(record.name))));
         };
-        self.store.other_bytes += record.bytes();
-        if let Some(earlier) = self.store.symbols.get_mut(name).def.replace(def) {
-            return Err(self.defined_twice(earlier));
-        }
-        self.store.finished.push(def);
+        self.store.publish(def, name).map_err(|earlier| self.defined_twice(earlier))?;
         self.check_record_count(self.store.finished.len())
     }
 

@@ -207,7 +207,10 @@ impl Evaluator<'_> {
             Op::Bits => self.resolve_bits(val, &value, pass),
             Op::StrConcat => self.resolve_chain(val, pass),
             Op::Instance => self.resolve_instance(val, &value, pass),
-            _ => self.resolve_operation(val, &value, pass),
+            Op::If => self.resolve_if(val, &value, pass),
+            _ if value.len == 1 => self.resolve_unary(val, &value, pass),
+            _ if value.len == 2 => self.resolve_binary(val, &value, pass),
+            _ => self.resolve_many(val, &value, pass),
         }?;
         // A result that met a cycle depends on where the cycle was entered.
         if cycles == self.substitution.cycles && pass.key != NO_MEMO {
@@ -274,6 +277,7 @@ impl Evaluator<'_> {
         if pass.last || (renamed && finishing) { self.store.string_of(self.store.get(name).sym()) } else { name }
     }
 
+    #[inline(never)]
     fn resolve_bits(&mut self, val: Val, value: &Value, pass: &Pass) -> Result<Val> {
         let mut bits = smallvec::SmallVec::<[Val; 64]>::from_slice(self.store.operands(val));
         let (mut changed, mut last_source) = (false, (Val::UNSET, Val::UNSET));
@@ -302,6 +306,7 @@ impl Evaluator<'_> {
     }
 
     /// Resolves `a # b # c`, which nests to the right, as one list of pieces.
+    #[inline(never)]
     fn resolve_chain(&mut self, val: Val, pass: &Pass) -> Result<Val> {
         let (mut pieces, mut rest) = (smallvec::SmallVec::<[Val; 32]>::new(), val);
         loop {
@@ -325,6 +330,7 @@ impl Evaluator<'_> {
         Pass { key, last: false, keep_references: false, ..*pass }
     }
 
+    #[inline(never)]
     fn resolve_instance(&mut self, val: Val, value: &Value, pass: &Pass) -> Result<Val> {
         let key = if pass.last || pass.keep_references { self.memo_key() } else { pass.key };
         let inner = self.inner(pass, key);
@@ -349,29 +355,53 @@ impl Evaluator<'_> {
         Ok(changed)
     }
 
-    fn resolve_operation(&mut self, val: Val, value: &Value, pass: &Pass) -> Result<Val> {
+    /// Resolves only the chosen arm once the test is known, which is what lets a recursion end.
+    fn resolve_if(&mut self, val: Val, value: &Value, pass: &Pass) -> Result<Val> {
+        let old = self.store.operand(value, 0);
+        let test = self.resolve(old, pass)?;
+        if let Some(test) = self.store.as_int(test) {
+            return self.resolve(self.store.operand(value, if test != 0 { 1 } else { 2 }), pass);
+        }
+        let mut operands = [test, self.store.operand(value, 1), self.store.operand(value, 2)];
+        let changed = self.resolve_all(&mut operands[1..], pass)? || test.index() != old.index();
+        if changed { self.make(Op::If, value.ty, 0, &operands) } else { Ok(val) }
+    }
+
+    fn resolve_unary(&mut self, val: Val, value: &Value, pass: &Pass) -> Result<Val> {
+        let old = self.store.operand(value, 0);
+        let new = self.resolve(old, pass)?;
+        if new.index() == old.index() && !(pass.last && matches!(value.op, Op::Cast | Op::Exists | Op::Instances)) {
+            return Ok(val);
+        }
+        self.fold(value.op, value.ty, value.data, &[new], pass.last)
+    }
+
+    fn resolve_binary(&mut self, val: Val, value: &Value, pass: &Pass) -> Result<Val> {
+        let old = [self.store.operand(value, 0), self.store.operand(value, 1)];
+        let left = self.resolve(old[0], pass)?;
+        if matches!(value.op, Op::And | Op::Or)
+            && let Some(result) = self.store.decides(value.op, left)
+        {
+            return Ok(self.store.int(result));
+        }
+        let right = self.resolve(old[1], pass)?;
+        if left.index() == old[0].index() && right.index() == old[1].index() {
+            return Ok(val);
+        }
+        self.fold(value.op, value.ty, value.data, &[left, right], pass.last)
+    }
+
+    #[inline(never)]
+    fn resolve_many(&mut self, val: Val, value: &Value, pass: &Pass) -> Result<Val> {
         let mut buffer = Vals::from_slice(self.store.operands(val));
         let operands = buffer.as_mut_slice();
         let changed = match value.op {
-            Op::If | Op::And | Op::Or => {
-                let (first, rest) = operands.split_at_mut(1);
-                let changed = self.resolve_all(first, pass)?;
-                if !matches!(value.op, Op::If) {
-                    if let Some(result) = self.store.decides(value.op, first[0]) {
-                        return Ok(self.store.int(result));
-                    }
-                } else if let Some(test) = self.store.as_int(first[0]) {
-                    return self.resolve(rest[usize::from(test == 0)], pass);
-                }
-                changed | self.resolve_all(rest, pass)?
-            }
             Op::Foreach | Op::Filter | Op::Foldl => {
                 let (others, body) = operands.split_at_mut(operands.len() - 1);
                 self.resolve_all(others, pass)? | self.resolve_body(&others[value.op.binders()], body, pass)?
             }
             // The operator comes last, which shows in the numbers of anonymous records.
             Op::Dag => self.resolve_all(&mut operands[2..], pass)? | self.resolve_all(&mut operands[..1], pass)?,
-            Op::Cast | Op::Exists | Op::Instances => self.resolve_all(operands, pass)? || pass.last,
             _ => self.resolve_all(operands, pass)?,
         };
         if changed { self.fold(value.op, value.ty, value.data, operands, pass.last) } else { Ok(val) }

@@ -132,6 +132,7 @@ pub(crate) struct Def {
     pub record: RecordData,
     /// The value that refers to this record.
     pub reference: Val,
+    name: Sym,
 }
 
 impl Store {
@@ -166,9 +167,9 @@ impl Store {
         self.defs[def.0 as usize].reference
     }
 
-    /// The name of a record, or nothing while that is still an expression.
+    /// The name of a record, or nothing until it is finished.
     pub fn def_name(&self, def: DefId) -> &str {
-        self.name_sym(self.def(def).name).map_or("", |sym| self.symbols.text(sym))
+        self.symbols.text(self.defs[def.0 as usize].name)
     }
 
     /// The symbol of a string or an anonymous name.
@@ -219,8 +220,18 @@ impl Store {
         let id = DefId(self.defs.len() as u32);
         let ty = self.record_type(&record.parents);
         let reference = self.add(Op::Def, ty, u64::from(id.0), &[]);
-        self.defs.push(Def { record, reference });
+        self.defs.push(Def { record, reference, name: Sym::EMPTY });
         id
+    }
+
+    /// Lets a record be found as `name`, unless that is taken; then gives the record that has it.
+    pub fn publish(&mut self, def: DefId, name: Sym) -> Result<(), DefId> {
+        self.symbols.get(name).def.map_or(Ok(()), Err)?;
+        self.symbols.get_mut(name).def = Some(def);
+        self.defs[def.0 as usize].name = name;
+        self.other_bytes += self.def(def).bytes();
+        self.finished.push(def);
+        Ok(())
     }
 
     pub fn fields(&self, record: &RecordData) -> &[FieldDecl] {

@@ -48,7 +48,7 @@ impl IdTable {
     pub fn insert(&mut self, hash: u64, id: usize) {
         self.len += 1;
         if self.len * 3 > self.slots.len() * 2 {
-            let larger = vec![Slot { hash: 0, id: EMPTY }; (self.slots.len() * 2).max(8)];
+            let larger = vec![Slot { hash: 0, id: EMPTY }; (self.slots.len() * 2).max(16)];
             for slot in std::mem::replace(&mut self.slots, larger) {
                 if slot.id != EMPTY {
                     self.place(slot);

@@ -162,13 +162,25 @@ impl Store {
         let entries = self.values.entries.as_slice();
         let found = self.values.table.find(hash, |id| {
             let old = &entries[id];
-            old.op as u8 == op as u8 && old.ty.0 == ty.0 && old.data == data && self.operands(old.handle) == operands
+            old.op as u8 == op as u8 && old.ty.0 == ty.0 && old.data == data && self.has_operands(old, operands)
         });
         if let Some(id) = found {
             return entries[id].handle;
         }
         self.values.table.insert(hash, entries.len());
         self.add(op, ty, data, operands)
+    }
+
+    #[inline(always)]
+    fn has_operands(&self, value: &Value, operands: &[Val]) -> bool {
+        let mut same = 0;
+        while same < operands.len()
+            && value.len as usize == operands.len()
+            && self.operand(value, same).0 == operands[same].0
+        {
+            same += 1;
+        }
+        same == value.len as usize && same == operands.len()
     }
 
     /// Stores a value that is known to be new.

@@ -158,7 +158,8 @@ impl Splicer<'_> {
     }
 
     fn add_file(&mut self, path: PathBuf, text: String, on_disk: bool) -> usize {
-        self.sources.files.push(File { path, text: Arc::new(text), on_disk, line_starts: OnceLock::new() });
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.sources.files.push(File { path, name, text: Arc::new(text), on_disk, line_starts: OnceLock::new() });
         self.sources.files.len() - 1
     }
 

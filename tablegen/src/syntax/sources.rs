@@ -35,6 +35,8 @@ pub(super) fn without_byte_order_mark(text: String) -> String {
 
 pub(super) struct File {
     pub path: PathBuf,
+    /// The last part of the path.
+    pub name: String,
     pub text: Arc<String>,
     /// False for text that the caller passed in.
     pub on_disk: bool,
@@ -83,10 +85,10 @@ impl Sources {
         (file, line as u32, starts[line - 1] as usize, offset)
     }
 
-    /// The path and line alone, which is cheaper than a [`Location`].
-    pub fn line(&self, pos: Pos) -> (&Path, u32) {
+    /// The file's name without its folder, and the line, which is cheaper than a [`Location`].
+    pub fn line(&self, pos: Pos) -> (&str, u32) {
         let (file, line, ..) = self.find(self.place(pos));
-        (&file.path, line)
+        (&file.name, line)
     }
 
     pub fn location(&self, pos: Pos) -> Location {
