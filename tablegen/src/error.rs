@@ -37,11 +37,19 @@ pub(crate) struct Excerpt {
 }
 
 impl Excerpt {
+    /// The excerpt of the line that `text` starts with. A line that no person wrote is too long to show.
+    pub(crate) fn new(location: Location, text: &str) -> Self {
+        const LONGEST_LINE: usize = 4096;
+        let line = text[..text.ceil_char_boundary(LONGEST_LINE)].lines().next();
+        Self { location, line: line.filter(|line| line.len() < LONGEST_LINE).map(str::to_owned) }
+    }
+
     fn read(location: &Location) -> Self {
         let index = (location.line as usize).checked_sub(1);
-        let text = read_source(location.file.as_ref()).ok();
-        let line = text.zip(index).and_then(|(text, index)| text.lines().nth(index).map(str::to_owned));
-        Self { location: location.clone(), line }
+        let path = std::path::Path::new(&location.file);
+        // A pipe or device that the description came from cannot be read a second time.
+        let text = path.is_file().then(|| read_source(path).ok()).flatten().unwrap_or_default();
+        Self::new(location.clone(), index.and_then(|index| text.lines().nth(index)).unwrap_or_default())
     }
 
     /// The line with the token at the column underlined.
@@ -188,7 +196,7 @@ pub(crate) fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = 
     if name.len() > LONGEST_NAME {
         return String::new();
     }
-    let (lower, reach) = (name.to_lowercase(), name.len() / 3);
+    let (lower, reach) = (name.to_lowercase(), (name.len() + 1) / 3);
     let nearest = candidates
         .into_iter()
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= reach)

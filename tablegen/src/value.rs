@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::limits::on_deep_stack;
+use crate::limits::{SHALLOW, on_deep_stack};
 use crate::records::{Record, Records};
 use crate::store::{DefId, Op, Val};
 
@@ -116,9 +116,8 @@ impl<'r> Expression<'r> {
 
 impl fmt::Display for Expression<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const SAFE_DEPTH: u16 = 64;
         let show = || self.records.store.show_up_to(self.val, usize::MAX);
-        let shallow = self.records.store.get(self.val).depth <= SAFE_DEPTH;
+        let shallow = self.records.store.get(self.val).depth <= SHALLOW;
         f.write_str(&if shallow { show() } else { on_deep_stack(show).map_err(|_| fmt::Error)? })
     }
 }

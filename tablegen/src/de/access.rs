@@ -1,5 +1,7 @@
 //! How a visitor gets at the parts of a list, a record, a dag or an enum.
 
+use std::vec::IntoIter;
+
 use serde::de::value::{BorrowedStrDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
@@ -8,12 +10,12 @@ use super::source::{Item, Source};
 use crate::error::Location;
 use crate::records::Field;
 
-pub(super) struct Sequence<'r, I> {
+pub(super) struct Sequence<'r> {
     pub parent: Source<'r>,
-    pub items: I,
+    pub items: IntoIter<Item<'r>>,
 }
 
-impl<'r, I: ExactSizeIterator<Item = Item<'r>>> de::SeqAccess<'r> for Sequence<'r, I> {
+impl<'r> de::SeqAccess<'r> for Sequence<'r> {
     type Error = Mismatch;
 
     fn next_element_seed<T: DeserializeSeed<'r>>(&mut self, seed: T) -> Result<Option<T::Value>, Mismatch> {
@@ -26,21 +28,21 @@ impl<'r, I: ExactSizeIterator<Item = Item<'r>>> de::SeqAccess<'r> for Sequence<'
 }
 
 /// A key, its value, and the record's field that it is, if it is one.
-type Entry<'r> = (&'r str, Item<'r>, Option<Field<'r>>);
+pub(super) type Entry<'r> = (&'r str, Item<'r>, Option<Field<'r>>);
 
-pub(super) struct Entries<'r, I> {
+pub(super) struct Entries<'r> {
     parent: Source<'r>,
-    entries: I,
+    entries: IntoIter<Entry<'r>>,
     current: Option<Entry<'r>>,
 }
 
-impl<'r, I> Entries<'r, I> {
-    pub fn new(parent: Source<'r>, entries: I) -> Self {
-        Self { parent, entries, current: None }
+impl<'r> Entries<'r> {
+    pub fn new(parent: Source<'r>, entries: Vec<Entry<'r>>) -> Self {
+        Self { parent, entries: entries.into_iter(), current: None }
     }
 }
 
-impl<'r, I: Iterator<Item = Entry<'r>>> de::MapAccess<'r> for Entries<'r, I> {
+impl<'r> de::MapAccess<'r> for Entries<'r> {
     type Error = Mismatch;
 
     fn next_key_seed<K: DeserializeSeed<'r>>(&mut self, seed: K) -> Result<Option<K::Value>, Mismatch> {

@@ -68,6 +68,10 @@ impl de::Error for Mismatch {
         Self::invalid_type(found, expected)
     }
 
+    fn invalid_length(found: usize, expected: &dyn de::Expected) -> Self {
+        Self::Text(format!("expected {expected}, found a list of {found}"))
+    }
+
     fn unknown_variant(found: &str, variants: &'static [&'static str]) -> Self {
         let hint = did_you_mean(found, variants.iter().copied());
         Self::Text(format!("expected one of `{}`, found `{found}`{hint}", variants.join("`, `")))

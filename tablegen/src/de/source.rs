@@ -1,15 +1,16 @@
 //! The `Deserializer`: decides how each kind of value answers each request.
 //!
-//! It runs on the caller's stack, so it refuses to go deeper than a limit. That also ends a cycle of references.
+//! It runs on the caller's stack, so it refuses to go deeper than a limit.
+//! The generic methods, which recurse, are kept small, and the plain ones do the work.
 
 use serde::de::{self, Error as _, Unexpected, Visitor};
 
 use super::Mismatch;
-use super::access::{Entries, Sequence, Variant};
+use super::access::{self, Entries, Entry, Sequence, Variant};
 use crate::datum::DATUM_VARIANTS;
 use crate::limits;
-use crate::records::{Record, Records};
-use crate::store::{Op, Val};
+use crate::records::{Field, Record, Records};
+use crate::store::{DefId, Op, Val};
 
 /// What is being deserialized: a value, or a part that has no value of its own in the store.
 #[derive(Clone, Copy)]
@@ -29,13 +30,23 @@ pub(super) struct Source<'r> {
     pub records: &'r Records,
     item: Item<'r>,
     depth: u32,
+    /// An enclosing record and the visitor that reads it. To meet both again is to go round forever.
+    /// It moves to the latest record each time the depth has doubled, which finds any cycle within a few rounds.
+    mark: Option<Mark>,
+}
+
+#[derive(Clone, Copy)]
+struct Mark {
+    record: DefId,
+    visitor: &'static str,
+    depth: u32,
 }
 
 type Answer<'r, V> = Result<<V as Visitor<'r>>::Value, Mismatch>;
 
 impl<'r> Source<'r> {
     pub fn new(records: &'r Records, item: Item<'r>) -> Self {
-        Self { records, item, depth: 0 }
+        Self { records, item, depth: 0, mark: None }
     }
 
     pub fn part(self, item: Item<'r>) -> Self {
@@ -45,12 +56,22 @@ impl<'r> Source<'r> {
     /// This source one level down, for its parts.
     fn inner(self) -> Result<Self, Mismatch> {
         if self.depth >= limits::DESERIALIZE_DEPTH {
-            let limit = limits::DESERIALIZE_DEPTH;
-            return Err(Mismatch::Text(format!(
-                "values nest deeper than the limit of {limit}; read a cyclic reference as a `String`"
-            )));
+            return Err(Mismatch::Text(format!("values nest deeper than the limit of {}", limits::DESERIALIZE_DEPTH)));
         }
         Ok(Self { depth: self.depth + 1, ..self })
+    }
+
+    /// This source as `visitor` starts to read it, unless that closes a cycle.
+    fn marked(self, visitor: &'static str) -> Result<Self, Mismatch> {
+        let Some(record) = self.record() else { return Ok(self) };
+        match self.mark {
+            Some(mark) if mark.record == record.def && mark.visitor == visitor => Err(Mismatch::Text(format!(
+                "`{}` leads back to itself; read such a reference as a `String`",
+                record.name()
+            ))),
+            Some(mark) if self.depth <= 2 * mark.depth => Ok(self),
+            _ => Ok(Self { mark: Some(Mark { record: record.def, visitor, depth: self.depth }), ..self }),
+        }
     }
 
     fn val(self) -> Option<Val> {
@@ -79,10 +100,16 @@ impl<'r> Source<'r> {
         })
     }
 
-    fn refuse<V: Visitor<'r>>(self, visitor: V) -> Answer<'r, V> {
-        let Some(val) = self.val() else { return de::Deserializer::deserialize_any(self, visitor) };
-        let found = if self.is_unset() { "no value (`?`)".to_owned() } else { self.records.store.describe(val) };
-        Err(Mismatch::invalid_type(Unexpected::Other(&found), &visitor))
+    fn refusal(self, expected: &dyn de::Expected) -> Mismatch {
+        let found = match self.item {
+            Item::Value(_) if self.is_unset() => "no value (`?`)".to_owned(),
+            Item::Value(val) => self.records.store.describe(val),
+            Item::Text(text) => format!("the name `{text}`"),
+            Item::Location(_) => "a location".to_owned(),
+            Item::Classes(_) => "a list of class names".to_owned(),
+            Item::Arguments(_) | Item::Argument(_) => "part of a dag".to_owned(),
+        };
+        Mismatch::invalid_type(Unexpected::Other(&found), expected)
     }
 
     /// Gives a number to a visitor that wants an integer of `width` bits, and that checks the range itself.
@@ -99,46 +126,63 @@ impl<'r> Source<'r> {
         }
         match self.val().filter(|_| self.bits().is_none()).and_then(|val| self.records.store.as_int(val)) {
             Some(int) => visitor.visit_i64(int),
-            None => self.refuse(visitor),
+            None => Err(self.refusal(&visitor)),
         }
     }
 
-    fn sequence<V: Visitor<'r>>(self, visitor: V, items: impl ExactSizeIterator<Item = Item<'r>>) -> Answer<'r, V> {
-        let (length, mut sequence) = (items.len(), Sequence { parent: self, items });
-        let answer = visitor.visit_seq(&mut sequence)?;
-        match sequence.items.len() {
-            0 => Ok(answer),
-            left => Err(Mismatch::Text(format!("expected {} elements, found {length}", length - left))),
+    /// The elements of a sequence, and the source to read them from.
+    fn elements(self) -> Result<Option<(Self, Vec<Item<'r>>)>, Mismatch> {
+        let store = &self.records.store;
+        Ok(Some(match self.item {
+            Item::Classes(record) => (self, record.classes().map(Item::Text).collect()),
+            Item::Arguments(dag) => {
+                (self, store.as_dag(dag).into_iter().flatten().skip(1).map(|&pair| Item::Argument(pair)).collect())
+            }
+            Item::Value(val) if matches!(store.op(val), Op::List | Op::Bits) => {
+                (self.inner()?, store.operands(val).iter().map(|&element| Item::Value(element)).collect())
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The entries of a dag, of its argument, or of a record: the fields that are `wanted`, or else all of them.
+    fn entries(self, wanted: Option<&'static [&'static str]>) -> Result<Option<Entries<'r>>, Mismatch> {
+        let plain = |key, val| (key, Item::Value(val), None);
+        if let Item::Argument([val, name]) = self.item {
+            return Ok(Some(Entries::new(self, vec![plain("name", name), plain("value", val)])));
         }
-    }
-
-    fn entries<V: Visitor<'r>>(self, visitor: V, entries: &[(&'r str, Item<'r>)]) -> Answer<'r, V> {
-        visitor.visit_map(Entries::new(self, entries.iter().map(|&(key, item)| (key, item, None))))
-    }
-
-    /// Offers a record's fields: those `wanted`, or else all of them.
-    fn fields<V: Visitor<'r>>(
-        self,
-        record: Record<'r>,
-        wanted: Option<&'static [&'static str]>,
-        visitor: V,
-    ) -> Answer<'r, V> {
-        let real = |field: crate::Field<'r>| (field.name(), Item::Value(field.val()), Some(field));
-        let entry = |&name: &&'static str| {
-            let item = match name {
-                "$name" => Item::Text(record.name()),
-                "$location" => Item::Location(record),
-                "$anonymous" => Item::Value(Val::bit(record.is_anonymous())),
-                "$classes" => Item::Classes(record),
-                _ => return record.field(name).map(real),
-            };
-            Some((name, item, None))
+        let Some(val) = self.val() else { return Ok(None) };
+        let entries = match (self.record(), wanted, self.records.store.as_dag(val)) {
+            (Some(record), Some(wanted), _) => wanted.iter().filter_map(|name| named_entry(record, name)).collect(),
+            (Some(record), None, _) => record.fields().map(field_entry).collect(),
+            (_, _, Some(&[[operator, name], ..])) => {
+                vec![plain("operator", operator), plain("name", name), ("args", Item::Arguments(val), None)]
+            }
+            _ => return Ok(None),
         };
-        match wanted {
-            Some(wanted) => visitor.visit_map(Entries::new(self.inner()?, wanted.iter().filter_map(entry))),
-            None => visitor.visit_map(Entries::new(self.inner()?, record.fields().map(real))),
+        Ok(Some(Entries::new(self.inner()?, entries)))
+    }
+
+    fn map<V: Visitor<'r>>(self, wanted: Option<&'static [&'static str]>, visitor: V) -> Answer<'r, V> {
+        let Some(entries) = self.marked(std::any::type_name::<V>())?.entries(wanted)? else {
+            return Err(self.refusal(&visitor));
+        };
+        visitor.visit_map(entries).map_err(|mismatch| match self.record() {
+            Some(record) => Mismatch::Located(mismatch.in_record(record)),
+            None => mismatch,
+        })
+    }
+
+    /// The variant of the enum `name` that this value stands for.
+    fn variant(self, name: &str, variants: &[&str]) -> Option<&'r str> {
+        match (self.item, self.record()) {
+            (Item::Value(val), _) if name == "Datum" && variants == DATUM_VARIANTS => self.datum_variant(val),
+            (_, Some(record)) if variants.contains(&record.name()) => Some(record.name()),
+            (_, Some(record)) => record.classes().rfind(|class| variants.contains(class)).or(Some(record.name())),
+            (Item::Value(val), _) => self.records.store.as_str(val),
+            (Item::Text(text), _) => Some(text),
+            _ => None,
         }
-        .map_err(|mismatch| Mismatch::Located(mismatch.in_record(record)))
     }
 
     fn datum_variant(self, val: Val) -> Option<&'static str> {
@@ -157,6 +201,22 @@ impl<'r> Source<'r> {
     }
 }
 
+fn field_entry(field: Field) -> Entry {
+    (field.name(), Item::Value(field.val()), Some(field))
+}
+
+/// A field of the record, or one of the pseudo-fields.
+fn named_entry<'r>(record: Record<'r>, name: &'r str) -> Option<Entry<'r>> {
+    let item = match name {
+        "$name" => Item::Text(record.name()),
+        "$location" => Item::Location(record),
+        "$anonymous" => Item::Value(Val::bit(record.is_anonymous())),
+        "$classes" => Item::Classes(record),
+        _ => return record.field(name).map(field_entry),
+    };
+    Some((name, item, None))
+}
+
 macro_rules! integers {
     ($($method:ident: $int:ty),*) => {$(
         fn $method<V: Visitor<'r>>(self, visitor: V) -> Answer<'r, V> {
@@ -169,32 +229,18 @@ impl<'r> de::Deserializer<'r> for Source<'r> {
     type Error = Mismatch;
 
     fn deserialize_any<V: Visitor<'r>>(self, visitor: V) -> Answer<'r, V> {
-        let store = &self.records.store;
         match self.item {
             Item::Text(text) => visitor.visit_borrowed_str(text),
-            Item::Classes(record) => {
-                self.sequence(visitor, record.classes().map(Item::Text).collect::<Vec<_>>().into_iter())
-            }
-            Item::Location(record) => super::access::location(record.location(), visitor),
-            Item::Argument([val, name]) => {
-                self.entries(visitor, &[("name", Item::Value(name)), ("value", Item::Value(val))])
-            }
-            Item::Arguments(dag) => self.sequence(
-                visitor,
-                store.as_dag(dag).unwrap_or_default().iter().skip(1).map(|&pair| Item::Argument(pair)),
-            ),
+            Item::Classes(_) | Item::Arguments(_) => self.deserialize_seq(visitor),
+            Item::Location(_) | Item::Argument(_) => self.deserialize_struct("", &[], visitor),
             Item::Value(_) if self.is_unset() => visitor.visit_none(),
-            Item::Value(val) => match (store.op(val), store.operands(val)) {
-                (Op::Bit, _) => visitor.visit_bool(val == Val::TRUE),
-                (Op::Int, _) => self.integer(visitor, 64, true),
-                (Op::Bits, _) if self.unsigned().is_some() => self.integer(visitor, 128, false),
-                (Op::String | Op::Code | Op::Def, _) => self.deserialize_str(visitor),
-                (Op::List | Op::Bits, _) => self.deserialize_seq(visitor),
-                (Op::Dag, &[operator, name, ..]) => {
-                    let (operator, name) = (("operator", Item::Value(operator)), ("name", Item::Value(name)));
-                    self.inner()?.entries(visitor, &[operator, name, ("args", Item::Arguments(val))])
-                }
-                _ => self.refuse(visitor),
+            Item::Value(val) => match self.records.store.op(val) {
+                Op::Bit => visitor.visit_bool(val == Val::TRUE),
+                Op::Int => self.integer(visitor, 64, true),
+                Op::Bits if self.unsigned().is_some() => self.integer(visitor, 128, false),
+                Op::String | Op::Code | Op::Def => self.deserialize_str(visitor),
+                Op::List | Op::Bits => self.deserialize_seq(visitor),
+                _ => self.deserialize_struct("", &[], visitor),
             },
         }
     }
@@ -205,14 +251,15 @@ impl<'r> de::Deserializer<'r> for Source<'r> {
     fn deserialize_bool<V: Visitor<'r>>(self, visitor: V) -> Answer<'r, V> {
         match self.val().and_then(|val| self.records.store.as_int(val)) {
             Some(int @ (0 | 1)) => visitor.visit_bool(int == 1),
-            _ => self.refuse(visitor),
+            _ => Err(self.refusal(&visitor)),
         }
     }
 
     fn deserialize_str<V: Visitor<'r>>(self, visitor: V) -> Answer<'r, V> {
-        match self.record().map(Record::name).or_else(|| self.records.store.as_str(self.val()?)) {
+        let text = if let Item::Text(text) = self.item { Some(text) } else { self.record().map(Record::name) };
+        match text.or_else(|| self.records.store.as_str(self.val()?)) {
             Some(text) => visitor.visit_borrowed_str(text),
-            None => self.refuse(visitor),
+            None => Err(self.refusal(&visitor)),
         }
     }
 
@@ -229,9 +276,14 @@ impl<'r> de::Deserializer<'r> for Source<'r> {
     }
 
     fn deserialize_seq<V: Visitor<'r>>(self, visitor: V) -> Answer<'r, V> {
-        match self.bits().or_else(|| self.records.store.as_list(self.val()?)) {
-            Some(elements) => self.inner()?.sequence(visitor, elements.iter().map(|&val| Item::Value(val))),
-            None => self.refuse(visitor),
+        let Some((parent, items)) = self.elements()? else { return Err(self.refusal(&visitor)) };
+        let (length, mut sequence) = (items.len(), Sequence { parent, items: items.into_iter() });
+        let answer = visitor.visit_seq(&mut sequence);
+        match sequence.items.len() {
+            left @ 1.. if answer.is_ok() => {
+                Err(Mismatch::invalid_length(length, &&*format!("{} elements", length - left)))
+            }
+            _ => answer,
         }
     }
 
@@ -244,10 +296,7 @@ impl<'r> de::Deserializer<'r> for Source<'r> {
     }
 
     fn deserialize_map<V: Visitor<'r>>(self, visitor: V) -> Answer<'r, V> {
-        match self.record() {
-            Some(record) => self.fields(record, None, visitor),
-            None => self.deserialize_struct("", &[], visitor),
-        }
+        self.map(None, visitor)
     }
 
     fn deserialize_struct<V: Visitor<'r>>(
@@ -256,10 +305,9 @@ impl<'r> de::Deserializer<'r> for Source<'r> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Answer<'r, V> {
-        match (self.record(), self.val().map(|val| self.records.store.op(val))) {
-            (Some(record), _) => self.fields(record, Some(fields), visitor),
-            (_, None | Some(Op::Dag)) => self.deserialize_any(visitor),
-            _ => self.refuse(visitor),
+        match self.item {
+            Item::Location(record) => access::location(record.location(), visitor),
+            _ => self.map(Some(fields), visitor),
         }
     }
 
@@ -269,17 +317,9 @@ impl<'r> de::Deserializer<'r> for Source<'r> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Answer<'r, V> {
-        let variant = match (self.item, self.record()) {
-            (Item::Value(val), _) if name == "Datum" && variants == DATUM_VARIANTS => self.datum_variant(val),
-            (_, Some(record)) if variants.contains(&record.name()) => Some(record.name()),
-            (_, Some(record)) => record.classes().rfind(|class| variants.contains(class)).or(Some(record.name())),
-            (Item::Value(val), _) => self.records.store.as_str(val),
-            (Item::Text(text), _) => Some(text),
-            _ => None,
-        };
-        match variant {
+        match self.variant(name, variants) {
             Some(name) => visitor.visit_enum(Variant { name, content: self }),
-            None => self.refuse(visitor),
+            None => Err(self.refusal(&visitor)),
         }
     }
 

@@ -25,6 +25,8 @@ impl Evaluator<'_> {
             (Op::List, &Type::List(element)) => {
                 let mut elements = Vals::from_slice(store.operands(val));
                 for slot in &mut elements {
+                    // Numbers grow when they become bits. Past the limit, the next check of memory reports it.
+                    self.check_memory().ok()?;
                     *slot = self.convert(*slot, element)?;
                 }
                 let unchanged = self.store.operands(val) == &elements[..];

@@ -2,9 +2,11 @@
 //!
 //! A loop whose list is not yet known stays a loop inside the enclosing template.
 
+use super::Evaluator;
+use super::errors::Use;
 use super::records::{Assignment, Bindings, ClassRef};
-use super::{Evaluator, Frame};
 use crate::error::Result;
+use crate::limits;
 use crate::store::{Check, Event, Op, RecordData, Sym, Val};
 use crate::syntax::Pos;
 
@@ -31,6 +33,8 @@ struct Expansion<'o> {
     /// The `defm` that asked for the copies.
     defm: Option<Pos>,
     in_loop: bool,
+    /// The lengths of the enclosing loops, multiplied.
+    turns: u64,
     /// Where the copies go. With none, they are finished at once.
     out: Option<&'o mut Vec<Entry>>,
 }
@@ -48,7 +52,10 @@ impl Evaluator<'_> {
     /// Unrolls a loop into the multiclass `out` as far as its list is known, or runs it if there is no multiclass.
     pub fn unroll(&mut self, body: &Loop, out: Option<&mut Vec<Entry>>) -> Result<()> {
         let outermost = out.is_none();
-        self.expand_loop(body, &mut Expansion { bindings: Bindings::new(), outermost, defm: None, in_loop: true, out })
+        self.expand_loop(
+            body,
+            &mut Expansion { bindings: Bindings::new(), outermost, defm: None, in_loop: true, turns: 1, out },
+        )
     }
 
     /// Appends to `out` the `entries` of a multiclass in which `NAME` is `name`.
@@ -63,9 +70,9 @@ impl Evaluator<'_> {
         let mut bindings = self.bind_arguments(used.class, &used.arguments, used.pos)?;
         bindings.push((self.store.class(used.class).name_variable, name));
         let (outermost, defm) = (defm == Some(true), defm.map(|_| used.pos));
-        self.frames.push((Frame::Multiclass(used.class), used.pos));
-        self.expand(entries, &mut Expansion { bindings, outermost, defm, in_loop: false, out: Some(out) })?;
-        self.frames.pop();
+        self.begin(Use::Multiclass(used.class), used.pos);
+        self.expand(entries, &mut Expansion { bindings, outermost, defm, in_loop: false, turns: 1, out: Some(out) })?;
+        self.end();
         Ok(())
     }
 
@@ -95,6 +102,7 @@ impl Evaluator<'_> {
 
     fn emit(&mut self, entry: Entry, how: &mut Expansion) -> Result<()> {
         let Some(out) = &mut how.out else { return self.run(entry) };
+        // A copy that is finished later is counted again, so here it counts for half.
         self.store.other_bytes +=
             if let Entry::Record(record) = &entry { record.bytes() / 2 } else { size_of::<Entry>() };
         out.push(entry);
@@ -104,9 +112,15 @@ impl Evaluator<'_> {
     fn expand_loop(&mut self, body: &Loop, how: &mut Expansion) -> Result<()> {
         self.here = body.pos;
         let list = self.loop_list(body, how)?;
-        let in_loop = std::mem::replace(&mut how.in_loop, true);
-        if self.store.op(list) == Op::List {
-            for index in 0..self.store.operands(list).len() {
+        let (in_loop, turns) = (std::mem::replace(&mut how.in_loop, true), how.turns);
+        if let Some(length) = self.store.as_list(list).map(<[Val]>::len) {
+            how.turns *= length as u64;
+            if how.turns > limits::STEPS {
+                return Err(
+                    self.error(body.pos, format!("these loops make more turns than the limit of {}", limits::STEPS))
+                );
+            }
+            for index in 0..length {
                 let outer = how.bindings.len();
                 how.bindings.extend(body.variable.map(|variable| (variable, self.store.operands(list)[index])));
                 self.expand(&body.entries, how)?;
@@ -121,7 +135,7 @@ impl Evaluator<'_> {
             self.expand(&body.entries, &mut Expansion { bindings, out: Some(&mut entries), ..*how })?;
             self.emit(Entry::Loop(Loop { list, entries, ..*body }), how)?;
         }
-        how.in_loop = in_loop;
+        (how.in_loop, how.turns) = (in_loop, turns);
         Ok(())
     }
 

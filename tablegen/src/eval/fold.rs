@@ -36,8 +36,8 @@ impl Evaluator<'_> {
             Interleave | Substr | Find | Subst | ToLower | ToUpper | Match | Repr => {
                 self.fold_string_operator(op, operands)?
             }
-            Con | MakeDag | GetDagOp | SetDagOp | GetDagOpName | SetDagOpName | GetDagArg | SetDagArg | GetDagName
-            | SetDagName => self.fold_dag_operator(op, ty, operands)?,
+            Con | MakeDag | GetDagOperator | SetDagOperator | GetDagOpName | SetDagOpName | GetDagArg | SetDagArg
+            | GetDagName | SetDagName => self.fold_dag_operator(op, ty, operands)?,
             Foreach | Filter | Foldl => self.fold_loop(op, ty, operands)?,
             _ => self.fold_list_operator(op, operands)?,
         };

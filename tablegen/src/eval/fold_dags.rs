@@ -15,7 +15,7 @@ impl Evaluator<'_> {
             (Op::MakeDag, _) => self.zip_dag(operands[0], operands[1], operands[2]),
             (_, None) => None,
             (Op::Con, Some(dag)) => store.as_dag(operands[1]).map_or(Ok(None), |other| self.join_dags(dag, other))?,
-            (Op::GetDagOp | Op::GetDagOpName | Op::GetDagArg | Op::GetDagName, Some(dag)) => {
+            (Op::GetDagOperator | Op::GetDagOpName | Op::GetDagArg | Op::GetDagName, Some(dag)) => {
                 return self.read_dag(op, ty, dag, operands[operands.len() - 1]);
             }
             (_, Some(dag)) => self.change_dag(op, dag, &operands[1..])?,
@@ -81,14 +81,14 @@ impl Evaluator<'_> {
     fn read_dag(&self, op: Op, ty: Ty, dag: &[[Val; 2]], key: Val) -> Result<Option<Val>> {
         let (store, [operator, name]) = (&self.store, dag[0]);
         Ok(match op {
-            Op::GetDagOp if operator != Val::UNSET && !store.is_a(store.ty(operator), ty) => {
+            Op::GetDagOperator if operator != Val::UNSET && !store.is_a(store.ty(operator), ty) => {
                 return Err(self.fault(format!(
                     "`!getdagop<{}>` found {}",
                     store.type_name(ty),
                     store.describe(operator)
                 )));
             }
-            Op::GetDagOp => Some(operator),
+            Op::GetDagOperator => Some(operator),
             Op::GetDagOpName => Some(name),
             Op::GetDagName => self.argument(op, dag, key)?.map(|index| dag[index][1]),
             _ => self.argument(op, dag, key)?.map(|index| match dag[index][0] {
@@ -101,7 +101,7 @@ impl Evaluator<'_> {
     fn change_dag(&self, op: Op, dag: &[[Val; 2]], operands: &[Val]) -> Result<Option<Pairs>> {
         let new = operands[operands.len() - 1];
         let change = match op {
-            Op::SetDagOp => self.store.as_def(new).map(|_| (0, [new, Val::UNSET])),
+            Op::SetDagOperator => self.store.as_def(new).map(|_| (0, [new, Val::UNSET])),
             Op::SetDagOpName => self.store.as_sym(new).map(|_| (0, [dag[0][0], new])),
             Op::SetDagArg => self.argument(op, dag, operands[0])?.map(|index| (index, [new, dag[index][1]])),
             _ => self

@@ -6,6 +6,7 @@
 
 mod concat;
 mod convert;
+mod errors;
 mod expand;
 mod fold;
 mod fold_dags;
@@ -17,15 +18,14 @@ mod resolve;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(crate) use errors::expansion_notes;
 pub(crate) use expand::{Entry, Loop};
 pub(crate) use records::{Assignment, ClassRef, Defset};
 
-use crate::error::{Error, Part, Result, Warning};
+use crate::error::{Error, Result, Warning};
 use crate::limits;
-use crate::store::{ClassId, DefId, Event, History, Op, RecordData, Store, Sym, Ty, Val};
+use crate::store::{DefId, History, Op, RecordData, Store, Sym, Ty, Val};
 use crate::syntax::{Pos, Sources};
-
-const EXPANDED: &str = "while expanding this multiclass";
 
 pub(crate) type Vals = SmallVec<[Val; 8]>;
 
@@ -43,14 +43,6 @@ impl Owner {
     pub fn of(record: &RecordData) -> Self {
         Self { name: record.name, pos: record.pos, history: record.history, def: None }
     }
-}
-
-/// A use of a class or multiclass that is under way.
-#[derive(Clone, Copy)]
-enum Frame {
-    Instance(Val),
-    Parent(ClassId),
-    Multiclass(ClassId),
 }
 
 /// Where a `Class<args>` value was first written, and its record once it has one.
@@ -73,7 +65,9 @@ pub(crate) struct Evaluator<'s> {
     /// Steps since the current statement began.
     pub steps: u64,
     depth: u32,
-    frames: Vec<(Frame, Pos)>,
+    frames: Vec<errors::Frame>,
+    /// Whether the error on its way out already says which expression it came from.
+    blamed: bool,
     next_anonymous: u32,
     instances: FxHashMap<Val, Instance>,
     merges: records::Merges,
@@ -96,6 +90,7 @@ impl<'s> Evaluator<'s> {
             steps: 0,
             depth: 0,
             frames: Vec::new(),
+            blamed: false,
             next_anonymous: 0,
             instances: FxHashMap::default(),
             merges: Default::default(),
@@ -103,49 +98,6 @@ impl<'s> Evaluator<'s> {
             patterns: FxHashMap::default(),
             scratch: String::new(),
         }
-    }
-
-    /// An error at `pos`, with the expansions and instantiations that led there.
-    pub fn error(&self, pos: Pos, message: impl Into<String>) -> Error {
-        self.error_with(pos, message, Vec::new())
-    }
-
-    pub fn error_with(&self, pos: Pos, message: impl Into<String>, mut notes: Vec<Part>) -> Error {
-        const SHOWN: usize = 8;
-        if let Some(owner) = self.owner {
-            if owner.pos != pos && owner.def.is_some() && self.frames.is_empty() {
-                notes.push(self.sources.note(owner.pos, format!("in `{}`", self.store.show_name(owner.name))));
-            }
-            notes.extend(expansion_notes(&self.store, self.sources, owner.history));
-        }
-        // A runaway recursion is shown by its innermost frames and the one that started it.
-        let frames = self.frames.iter().enumerate().rev();
-        for (index, &(frame, at)) in frames.filter(|&(index, _)| index == 0 || index + SHOWN > self.frames.len()) {
-            if index == 0 && self.frames.len() > SHOWN {
-                notes.push(Part::new("note", None, format!("... and {} more levels", self.frames.len() - SHOWN)));
-            }
-            notes.push(self.sources.note(
-                at,
-                match frame {
-                    Frame::Instance(val) => format!("while making `{}`", self.store.show(val)),
-                    Frame::Parent(class) => format!("while deriving from `{}`", self.store.class_name(class)),
-                    Frame::Multiclass(class) => format!("while expanding `{}`", self.store.class_name(class)),
-                },
-            ));
-        }
-        notes.dedup_by(|a, b| a.location().is_some() && a.location() == b.location() && b.message == EXPANDED);
-        Error(self.sources.report("error", pos, message.into(), notes))
-    }
-
-    /// An error in an operator, which is reported at the record that it is evaluated for.
-    fn fault(&self, message: impl Into<String>) -> Error {
-        self.error(self.owner.map_or(self.here, |owner| owner.pos), message)
-    }
-
-    /// Records an error and goes on, unless there are too many.
-    fn defer(&mut self, error: Error) -> Result<()> {
-        self.errors.push(error);
-        if self.errors.len() < limits::ERRORS { Ok(()) } else { Err(Error::new("too many errors; stopping here")) }
     }
 
     /// Runs `work` for `owner`.
@@ -231,12 +183,4 @@ impl<'s> Evaluator<'s> {
         self.next_anonymous += 1;
         self.store.intern(Op::AnonymousName, Ty::STRING, u64::from(sym.0), &[])
     }
-}
-
-/// One note for each `defm` that a record came through, innermost first.
-pub(crate) fn expansion_notes(store: &Store, sources: &Sources, history: History) -> Vec<Part> {
-    let expansions = store.events(history).filter(|(event, _)| matches!(event, Event::Expanded { .. }));
-    let mut notes: Vec<_> = expansions.map(|(_, pos)| sources.note(pos, EXPANDED)).collect();
-    notes.reverse();
-    notes
 }

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Evaluator, Frame, Instance, Owner, Vals};
+use super::errors::Use;
+use super::{Evaluator, Instance, Owner, Vals};
 use crate::error::{Result, Warning, did_you_mean};
 use crate::limits;
 use crate::store::{Check, ClassId, DefId, Event, FieldDecl, LayoutId, Op, RecordData, Sym, Ty, Val, trigger};
@@ -80,9 +81,9 @@ impl Evaluator<'_> {
         let mut bindings = self.bind_arguments(class, &parent.arguments, pos)?;
         bindings.push((self.store.class(class).name_variable, name));
         record.checks.extend_from_slice(&self.store.class(class).record.checks);
-        self.frames.push((Frame::Parent(class), pos));
+        self.begin(Use::Parent(class), pos);
         self.substitute_record(record, &bindings)?;
-        self.frames.pop();
+        self.end();
 
         let store = &self.store;
         if store.derives(&record.parents, class) {
@@ -238,7 +239,7 @@ impl Evaluator<'_> {
         }
 
         self.deeper()?;
-        self.frames.push((Frame::Instance(val), pos));
+        self.begin(Use::Instance(val), pos);
         let bindings = self.bind_arguments(class, arguments, pos)?;
         let mut record = RecordData::new(self.anonymous_name(), pos, true);
         self.merge_fields(&mut record, class, pos)?;
@@ -251,7 +252,7 @@ impl Evaluator<'_> {
             this.publish(def)?;
             this.run_checks(def)
         })?;
-        self.frames.pop();
+        self.end();
         self.shallower();
         let record = self.store.reference(def);
         self.instances.insert(val, Instance { pos, record: Some(record) });
@@ -273,6 +274,7 @@ impl Evaluator<'_> {
             }
             let def = this.store.add_def(record);
             this.resolve_fields(def, new_name)?;
+            this.check_memory()?;
             this.check_concrete(def)?;
             this.publish(def)?;
             this.run_checks(def)?;
@@ -353,6 +355,9 @@ impl Evaluator<'_> {
         let store = &self.store;
         let text = || store.as_str(check.message).map_or_else(|| store.show(check.message), str::to_owned);
         let message = match check.condition.map(|condition| (condition, store.as_int(condition))) {
+            None if store.as_str(check.message).is_none() => {
+                format!("`dump` needs a known string, found {}; `!repr` makes one", store.describe(check.message))
+            }
             None => {
                 let dump = Warning(self.sources.report("note", check.pos, text(), Vec::new()));
                 self.store.other_bytes += dump.message().len() + 512;

@@ -5,7 +5,7 @@
 
 use super::{Evaluator, Owner, Vals};
 use crate::error::Result;
-use crate::store::{Check, DefId, Op, RecordData, Sym, Ty, Val, Value, trigger};
+use crate::store::{Check, ClassId, DefId, LayoutId, Op, RecordData, Sym, Ty, Val, Value, trigger};
 
 #[derive(Clone, Copy)]
 enum Progress {
@@ -112,12 +112,17 @@ impl Evaluator<'_> {
         self.with_bindings(bindings, |this, pass| this.resolve(val, pass))
     }
 
+    /// `val` with its lookups by name answered from the records so far.
+    pub fn settle(&mut self, val: Val) -> Result<Val> {
+        self.with_bindings(&[], |this, pass| this.resolve_for_good(val, pass))
+    }
+
     /// Resolves `val` with no more to come, so that lookups by name give their final answer.
     pub(super) fn resolve_for_good(&mut self, val: Val, pass: &Pass) -> Result<Val> {
         let pass = Pass {
             key: self.memo_key(),
             last: true,
-            triggers: pass.triggers | !trigger::VARIABLES | trigger::ANONYMOUS,
+            triggers: pass.triggers | trigger::FINISH | trigger::ANONYMOUS,
             ..*pass
         };
         self.resolve(val, &pass)
@@ -133,7 +138,10 @@ impl Evaluator<'_> {
                 let mut index = 0;
                 while index < values.len() {
                     if values[index].is_open() {
-                        values[index] = this.resolve_field(record.layout, index, values[index], pass)?;
+                        match this.resolve_field(record.layout, index, values[index], pass) {
+                            Ok(val) => values[index] = val,
+                            Err(error) => return Err(this.blame_field(error, record, index)),
+                        }
                     }
                     index += 1;
                 }
@@ -157,7 +165,8 @@ impl Evaluator<'_> {
         let mut index = 0;
         while let Some(ahead) = self.store.def(def).values[index..].iter().position(|val| val.is_open()) {
             index += ahead;
-            let val = self.resolve_field(layout, index, self.store.def(def).values[index], &pass)?;
+            let val = self.resolve_field(layout, index, self.store.def(def).values[index], &pass);
+            let val = val.map_err(|error| self.blame_field(error, &self.store.def(def).clone(), index))?;
             self.store.def_mut(def).values[index] = val;
             index += 1;
         }
@@ -168,7 +177,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn resolve_field(&mut self, layout: crate::store::LayoutId, index: usize, old: Val, pass: &Pass) -> Result<Val> {
+    fn resolve_field(&mut self, layout: LayoutId, index: usize, old: Val, pass: &Pass) -> Result<Val> {
         let new = self.resolve(old, pass)?;
         if new.index() == old.index() {
             return Ok(old);
@@ -272,9 +281,7 @@ impl Evaluator<'_> {
             Variables::Fields { old_name, new_name: Some(new_name), .. } if old_name == val => new_name,
             _ => val,
         };
-        let renamed = name != val;
-        let finishing = matches!(pass.variables, Variables::Fields { .. });
-        if pass.last || (renamed && finishing) { self.store.string_of(self.store.get(name).sym()) } else { name }
+        if pass.last || name != val { self.store.string_of(self.store.get(name).sym()) } else { name }
     }
 
     #[inline(never)]
@@ -282,7 +289,7 @@ impl Evaluator<'_> {
         let mut bits = smallvec::SmallVec::<[Val; 64]>::from_slice(self.store.operands(val));
         let (mut changed, mut last_source) = (false, (Val::UNSET, Val::UNSET));
         for bit in bits.as_mut_slice() {
-            if bit.is_concrete() {
+            if bit.index() <= Val::TRUE.index() {
                 continue;
             }
             let old = self.store.get(*bit);
@@ -326,19 +333,19 @@ impl Evaluator<'_> {
     }
 
     /// The view of `pass` inside a binder or an argument list, where nothing is final.
-    fn inner(&mut self, pass: &Pass, key: u32) -> Pass {
+    fn inner(pass: &Pass, key: u32) -> Pass {
         Pass { key, last: false, keep_references: false, ..*pass }
     }
 
     #[inline(never)]
     fn resolve_instance(&mut self, val: Val, value: &Value, pass: &Pass) -> Result<Val> {
         let key = if pass.last || pass.keep_references { self.memo_key() } else { pass.key };
-        let inner = self.inner(pass, key);
+        let inner = Self::inner(pass, key);
         let mut operands = Vals::from_slice(self.store.operands(val));
         if !self.resolve_all(&mut operands, &inner)? {
             return Ok(val);
         }
-        self.instance(crate::store::ClassId(value.data as u32), &operands, self.instances[&val].pos)
+        self.instance(ClassId(value.data as u32), &operands, self.instances[&val].pos)
     }
 
     /// Resolves each value in place, and says whether any changed.
@@ -411,7 +418,7 @@ impl Evaluator<'_> {
         let outer = self.substitution.shadowed.len();
         self.substitution.shadowed.extend(names.iter().map(|&name| self.store.get(name).sym()));
         let key = self.memo_key();
-        let inner = Pass { last: pass.last, ..self.inner(pass, key) };
+        let inner = Pass { last: pass.last, ..Self::inner(pass, key) };
         let changed = self.resolve_all(body, &inner)?;
         self.substitution.shadowed.truncate(outer);
         Ok(changed)

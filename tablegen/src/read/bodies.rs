@@ -14,7 +14,7 @@ impl Reader<'_> {
             return Ok(None);
         }
         let name = self.value_in_mode(parts, Some(Ty::STRING), true)?;
-        if name == Val::UNSET {
+        if name == Val::UNSET && self.multiclass.is_none() {
             return Ok(None);
         }
         self.prefixed(name).map(Some)
@@ -173,7 +173,7 @@ impl Reader<'_> {
             }
             _ => {
                 let check = self.check(node, item.start)?;
-                self.change(|_, record| Ok(record.checks.push(check)))?;
+                self.change(|_, record| record.checks.push(check));
             }
         }
         Ok(true)
@@ -220,6 +220,8 @@ impl Reader<'_> {
         }
         let message =
             if self.eval.store.op(first) == Op::Def { self.eval.apply(Op::Repr, Ty::STRING, &[first])? } else { first };
+        // Outside a record there is no later moment at which a lookup by name would be final.
+        let message = if self.open_record().is_none() { self.eval.settle(message)? } else { message };
         Ok(Check { pos: keyword, condition: None, message })
     }
 }

@@ -107,7 +107,7 @@ impl Reader<'_> {
     }
 
     /// Lets the evaluator change the open record.
-    fn change<T>(&mut self, work: impl FnOnce(&mut Evaluator, &mut RecordData) -> Result<T>) -> Result<T> {
+    fn change<T>(&mut self, work: impl FnOnce(&mut Evaluator, &mut RecordData) -> T) -> T {
         match &mut self.open {
             Open::Def(record) => work(&mut self.eval, record),
             &mut Open::Class(class) => {

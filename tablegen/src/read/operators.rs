@@ -28,9 +28,15 @@ impl Call<'_> {
         !self.rest.done() && !self.rest.at(Rule::trailing_comma)
     }
 
+    /// The operators with three operands are checked once they are closed, and the others operand by operand.
+    fn place_of_type_error(&self) -> Pos {
+        let is_ternary = *operand_count(self.op).end() == 3 && self.op != Op::Range;
+        if is_ternary { self.node.end() } else { self.latest }
+    }
+
     /// The `,` or `)` after the latest operand.
     fn separator(&self) -> Pos {
-        if self.rest.done() { self.node.closer() } else { self.rest.peek().opener() }
+        if self.rest.done() { self.node.closer() } else { self.rest.peek().before() }
     }
 }
 
@@ -38,8 +44,8 @@ fn operand_count(op: Op) -> RangeInclusive<usize> {
     use Op::*;
     match op {
         Instances => 0..=1,
-        Cast | Not | LogTwo | Head | Tail | Size | Empty | ListFlatten | GetDagOp | GetDagOpName | Repr | ToLower
-        | ToUpper | Initialized | IsA | Exists => 1..=1,
+        Cast | Not | LogTwo | Head | Tail | Size | Empty | ListFlatten | GetDagOperator | GetDagOpName | Repr
+        | ToLower | ToUpper | Initialized | IsA | Exists => 1..=1,
         Range => 1..=3,
         Cond => 1..=usize::MAX,
         Add | Mul | And | Or | Xor | StrConcat | ListConcat | Con => 2..=usize::MAX,
@@ -56,7 +62,7 @@ impl Reader<'_> {
         let mut call = self.call(node, expected)?;
         let op = call.op;
         let ty = match op {
-            Cast | IsA | Exists | Instances | GetDagOp => self.record_operator(&mut call)?,
+            Cast | IsA | Exists | Instances | GetDagOperator => self.record_operator(&mut call)?,
             Not | LogTwo | Initialized | Repr | ToLower | ToUpper | GetDagOpName => self.plain_operator(&mut call)?,
             Size | Empty | Head | Tail | ListFlatten | ListSplat | Interleave => self.list_operator(&mut call)?,
             Range => self.range(&mut call)?,
@@ -73,12 +79,14 @@ impl Reader<'_> {
         if !call.rest.done() && op != Cond {
             return Err(self.error(node.closer(), "expected a value, found `)`"));
         }
-        self.eval.here = node.opener();
-        if *operand_count(op).end() == usize::MAX && op != Cond {
-            return self.eval.apply_nested(op, ty, &call.operands);
-        }
-        let asked = call.written.filter(|_| matches!(op, IsA | Exists | Instances));
-        self.eval.fold(op, ty, asked.map_or(0, |ty| u64::from(ty.0)), &call.operands, false)
+        self.eval.here = node.pos();
+        let result = if *operand_count(op).end() == usize::MAX && op != Cond {
+            self.eval.apply_nested(op, ty, &call.operands)
+        } else {
+            let asked = call.written.filter(|_| matches!(op, IsA | Exists | Instances));
+            self.eval.fold(op, ty, asked.map_or(0, |ty| u64::from(ty.0)), &call.operands, false)
+        };
+        result.map_err(|error| self.eval.blame(error, node.pos(), "while evaluating this operator".to_owned()))
     }
 
     fn call<'t>(&mut self, node: Node<'t>, expected: Option<Ty>) -> Result<Call<'t>> {
@@ -87,9 +95,9 @@ impl Reader<'_> {
         let Some(op) = Op::from_name(name) else {
             let hint = match name {
                 "getop" | "setop" => format!("; it is now `!{}dagop`", &name[..3]),
-                _ => did_you_mean(name, Op::NAMES.iter().copied()),
+                _ => did_you_mean(name, Op::NAMES.iter().copied()).replacen('`', "`!", 1),
             };
-            return Err(self.error(node.opener(), format!("there is no operator `!{name}`{hint}")));
+            return Err(self.error(node.pos(), format!("there is no operator `!{name}`{hint}")));
         };
         let written = rest.eat(Rule::type_argument).map(|ty| ty.children().take());
         if let Some(code) = written.filter(|ty| ty.text() == "code") {
@@ -97,9 +105,9 @@ impl Reader<'_> {
         }
         let written = written.map(|ty| self.ty(ty)).transpose()?;
         let needs_type = matches!(op, Op::Cast | Op::IsA | Op::Exists | Op::Instances | Op::GetDagArg);
-        if written.is_some() != needs_type && op != Op::GetDagOp {
+        if written.is_some() != needs_type && op != Op::GetDagOperator {
             let why = if needs_type { "needs a type in `< >`" } else { "takes no type in `< >`" };
-            return Err(self.error(node.opener(), format!("`!{name}` {why}")));
+            return Err(self.error(node.pos(), format!("`!{name}` {why}")));
         }
         Ok(Call { op, node, rest, written, expected, operands: Vals::new(), latest: node.pos() })
     }
@@ -112,7 +120,7 @@ impl Reader<'_> {
             (least, most) => format!("{least} to {most} operands"),
         };
         let at_operator = *operand_count(call.op).start() == 2 || call.op == Op::Range;
-        let pos = if at_operator { call.node.opener() } else { call.separator() };
+        let pos = if at_operator { call.node.pos() } else { call.separator() };
         self.error(pos, format!("`!{}` takes {count}", call.op.name()))
     }
 
@@ -133,7 +141,7 @@ impl Reader<'_> {
     /// Reads the next operand, which must not be `?`, and gives its type.
     fn typed_operand(&mut self, call: &mut Call, expected: Option<Ty>) -> Result<Ty> {
         match self.operand(call, expected)? {
-            Val::UNSET => Err(self.wrong(call, call.node.opener(), "a value with a type")),
+            Val::UNSET => Err(self.wrong(call, call.node.pos(), "a value with a type")),
             val => Ok(self.eval.store.ty(val)),
         }
     }
@@ -148,7 +156,7 @@ impl Reader<'_> {
     fn operand_of(&mut self, call: &mut Call, allowed: &[Ty]) -> Result<Val> {
         let val = self.operand(call, None)?;
         if !allowed.contains(&self.eval.store.ty(val)) {
-            self.require(val, call.latest, &format!("`!{}`", call.op.name()), allowed)?;
+            self.require(val, call.place_of_type_error(), &format!("`!{}`", call.op.name()), allowed)?;
         }
         Ok(val)
     }
@@ -159,7 +167,7 @@ impl Reader<'_> {
         match call.expected {
             Some(expected) if !store.converts(ty, expected) => {
                 let (name, expected, ty) = (call.op.name(), store.type_name(expected), store.type_name(ty));
-                Err(self.error(call.node.opener(), format!("expected `{expected}`, but `!{name}` gives `{ty}`")))
+                Err(self.error(call.node.pos(), format!("expected `{expected}`, but `!{name}` gives `{ty}`")))
             }
             _ => Ok(ty),
         }
@@ -172,8 +180,8 @@ impl Reader<'_> {
 
     fn record_operator(&mut self, call: &mut Call) -> Result<Ty> {
         let ty = call.written.unwrap_or(Ty::ANY_RECORD);
-        if call.op == Op::GetDagOp && self.eval.store.types.classes(ty).is_none() {
-            return Err(self.error(call.node.opener(), "`!getdagop` needs a class in `< >`"));
+        if call.op == Op::GetDagOperator && self.eval.store.types.classes(ty).is_none() {
+            return Err(self.error(call.node.pos(), "`!getdagop` needs a class in `< >`"));
         }
         match call.op {
             Op::Instances if !call.has_more() => call.operands.push(self.eval.store.string(".*")),
@@ -225,7 +233,7 @@ impl Reader<'_> {
         use Op::*;
         let op = call.op;
         let (result, mut operand) = match op {
-            Con | SetDagOp | SetDagOpName => (Some(Ty::DAG), Some(Ty::DAG)),
+            Con | SetDagOperator | SetDagOpName => (Some(Ty::DAG), Some(Ty::DAG)),
             GetDagArg => (call.written, Some(Ty::DAG)),
             GetDagName => (Some(Ty::STRING), Some(Ty::DAG)),
             Eq | Ne | Lt | Le | Gt | Ge => (Some(Ty::BIT), None),
@@ -246,7 +254,7 @@ impl Reader<'_> {
                 })?,
             };
             operand = match op {
-                SetDagOp => Some(Ty::ANY_RECORD),
+                SetDagOperator => Some(Ty::ANY_RECORD),
                 SetDagOpName => Some(Ty::STRING),
                 GetDagName => Some(Ty::INT),
                 GetDagArg => None,
@@ -264,7 +272,6 @@ impl Reader<'_> {
         let (fine, need) = match call.op {
             Op::ListConcat | Op::ListRemove => (store.types.element(ty).is_some(), "a list"),
             Op::Eq | Op::Ne => (is_ordered || store.types.classes(ty).is_some(), "a number, string or record"),
-            Op::GetDagArg => (true, ""),
             _ => (is_ordered, "a number or string"),
         };
         if fine { Ok(ty) } else { Err(self.wrong(call, call.latest, need)) }
@@ -344,7 +351,7 @@ impl Reader<'_> {
         let types = &mut self.eval.store.types;
         let names = [types.list_of(Ty::STRING), Ty::UNSET];
         if values != Val::UNSET && self.eval.store.types.element(self.eval.store.ty(values)).is_none() {
-            return Err(self.wrong(call, call.latest, "a list of arguments or `?`"));
+            return Err(self.wrong(call, call.place_of_type_error(), "a list of arguments or `?`"));
         }
         self.operand_of(call, if values == Val::UNSET { &names[..1] } else { &names }).map(|_| Ty::DAG)
     }

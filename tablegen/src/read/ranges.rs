@@ -74,10 +74,10 @@ impl Reader<'_> {
             (Some(width), Some(&highest)) if highest >= width => format!("has no bit {highest}"),
             _ => {
                 let bits: Vec<Val> = numbers.iter().map(|&index| self.eval.store.bit_of(val, index)).collect();
-                return self.bits(&bits, ranges.opener());
+                return self.bits(&bits, ranges.before());
             }
         };
-        Err(self.error(ranges.opener(), format!("{} {why}", store.describe(val))))
+        Err(self.error(ranges.before(), format!("{} {why}", store.describe(val))))
     }
 
     /// `list[slice]`: an element for a lone number, and otherwise a list.

@@ -121,21 +121,23 @@ impl Reader<'_> {
                 }
                 _ => bits.push(self.eval.cast(val, Ty::BIT).ok_or_else(|| {
                     self.error(
-                        node.opener(),
+                        node.pos(),
                         format!("expected bits inside `{{ }}`, found {}", self.eval.store.describe(val)),
                     )
                 })?),
             }
-            self.check_width(bits.len(), node.opener())?;
+            self.check_width(bits.len(), node.pos())?;
         }
         bits.reverse();
-        self.bits(&bits, node.opener())
+        self.bits(&bits, node.pos())
     }
 
     fn list(&mut self, node: Node, expected: Option<Ty>) -> Result<Val> {
         let wanted = expected.and_then(|ty| self.eval.store.types.element(ty));
         if let (Some(ty), None) = (expected, wanted) {
-            return Err(self.error(node.pos(), format!("expected `{}`, found a list", self.eval.store.type_name(ty))));
+            return Err(
+                self.error(node.inside(), format!("expected `{}`, found a list", self.eval.store.type_name(ty)))
+            );
         }
         let (mut parts, mut elements) = (node.children(), Vals::new());
         while !parts.done() && !parts.at(Rule::type_argument) {
@@ -227,7 +229,7 @@ impl Reader<'_> {
         let marker = parts.take();
         let (ty, has_right) = (self.eval.store.ty(left), marker.rule() == Rule::paste);
         let typed = |this: &Self, val| match val {
-            Val::UNSET => Err(this.error(marker.opener(), "`?` cannot be pasted")),
+            Val::UNSET => Err(this.error(marker.before(), "`?` cannot be pasted")),
             _ => Ok(val),
         };
         typed(self, left)?;

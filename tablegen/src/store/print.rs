@@ -5,6 +5,7 @@
 use std::fmt::Write;
 
 use super::{ClassId, FieldDecl, Op, RecordData, Store, Sym, Ty, Type, Val};
+use crate::limits::SHALLOW;
 
 pub(crate) struct Printer<'a> {
     store: &'a Store,
@@ -27,9 +28,12 @@ impl Store {
         text
     }
 
-    /// A value's text, shortened for a message.
+    /// A value's text, shortened for a message. This is safe on any stack.
     pub fn show(&self, val: Val) -> String {
         const LONGEST: usize = 160;
+        if self.get(val).depth > SHALLOW {
+            return "...".to_owned();
+        }
         let mut text = self.show_up_to(val, LONGEST);
         if text.len() > LONGEST {
             text.truncate(text.floor_char_boundary(LONGEST));

@@ -185,7 +185,8 @@ impl Store {
 
     /// Stores a value that is known to be new.
     pub(super) fn add(&mut self, op: Op, ty: Ty, data: u64, operands: &[Val]) -> Val {
-        let mut symbolic = op as u8 > Op::Dag as u8;
+        // A `!cond` that is stuck on a test of `?` counts as a finished value.
+        let mut symbolic = op as u8 > Op::Dag as u8 && !matches!(op, Op::Cond);
         let mut binds = matches!(op, Op::Foreach | Op::Filter | Op::Foldl);
         let mut triggers = self.own_triggers(op, data, operands);
         let (mut depth, mut parts) = (0, 1u32);
@@ -229,7 +230,7 @@ impl Store {
             Op::AnonymousName => trigger::ANONYMOUS,
             Op::Cast | Op::Exists | Op::Instances => trigger::FINISH,
             Op::And | Op::Or if self.decides(op, operands[0]).is_some() => trigger::ALWAYS,
-            Op::Bits if operands.iter().any(|&bit| !bit.is_concrete() && !self.is_own_bit(bit)) => trigger::ALWAYS,
+            Op::Bits if operands.iter().any(|&bit| bit != Val::UNSET && !self.is_own_bit(bit)) => trigger::ALWAYS,
             _ => 0,
         }
     }
@@ -298,11 +299,9 @@ impl Store {
         let value = self.get(val);
         match value.op {
             Op::Int | Op::Bit => Some(value.data as i64),
-            Op::Bits if val.is_concrete() => self
-                .operands(val)
-                .iter()
-                .rev()
-                .try_fold(0i64, |int, &bit| (bit != Val::UNSET).then_some(int << 1 | i64::from(bit == Val::TRUE))),
+            Op::Bits if val.is_concrete() => self.operands(val).iter().rev().try_fold(0i64, |int, &bit| {
+                matches!(bit, Val::TRUE | Val::FALSE).then_some(int << 1 | i64::from(bit == Val::TRUE))
+            }),
             _ => None,
         }
     }
@@ -334,7 +333,7 @@ impl Store {
     pub fn is_complete(&self, val: Val) -> bool {
         match self.op(val) {
             Op::Unset => false,
-            Op::Bits | Op::List => self.operands(val).iter().all(|&part| self.is_complete(part)),
+            Op::Bits | Op::List | Op::Cond => self.operands(val).iter().all(|&part| self.is_complete(part)),
             _ => true,
         }
     }

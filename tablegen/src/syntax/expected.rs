@@ -21,8 +21,21 @@ const STATEMENT_WORDS: [&str; 13] = [
     "multiclass",
 ];
 
-/// The offset of the mistake in `text`, and its message.
-pub(super) fn describe(error: &Error<Rule>, text: &str) -> (usize, String) {
+const MEMBER_WORDS: [&str; 4] = ["assert", "defvar", "dump", "let"];
+
+/// The word or the one character that `text` starts with.
+fn first_token(text: &str) -> &str {
+    let text = text.trim_start_matches(' ');
+    let word = text.bytes().take_while(|&byte| is_word_byte(byte)).count();
+    &text[..text.ceil_char_boundary(word.max(1))]
+}
+
+/// The offset of the mistake in `text`, which was parsed as a `start`, and its message.
+pub(super) fn describe(error: &Error<Rule>, start: Rule, text: &str) -> (usize, String) {
+    let first = first_token(text);
+    if start == Rule::member && STATEMENT_WORDS.contains(&first) && !MEMBER_WORDS.contains(&first) {
+        return (0, format!("`{first}` cannot stand in the body of a record; is a `}}` missing?"));
+    }
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
     let rules = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives,
@@ -34,11 +47,7 @@ pub(super) fn describe(error: &Error<Rule>, text: &str) -> (usize, String) {
     wanted.sort_unstable();
     wanted.dedup();
 
-    let rest = text[offset..].trim_start_matches(' ');
-    let token = match rest.bytes().take_while(|&byte| is_word_byte(byte)).count() {
-        0 => &rest[..rest.chars().next().map_or(0, char::len_utf8)],
-        length => &rest[..length],
-    };
+    let token = first_token(&text[offset..]);
     let found = match token {
         "" => "the end of the file".to_owned(),
         "\"" => "a string".to_owned(),

@@ -52,7 +52,7 @@ impl<'s> Parser<'s> {
     /// Parses the next `Rule::statement` or `Rule::member`.
     pub fn next(&mut self, rule: Rule) -> Result<Item<'s>> {
         let pairs = Grammar::parse(rule, self.rest()).map_err(|error| {
-            let (offset, message) = expected::describe(&error, self.rest());
+            let (offset, message) = expected::describe(&error, rule, self.rest());
             match &self.spliced.error {
                 Some(error) if offset == self.rest().len() => error.clone(),
                 _ => self.sources.error(Pos((self.at + offset) as u32), message),
@@ -117,13 +117,25 @@ impl<'t> Node<'t> {
         self.pairs[self.index].rule
     }
 
+    /// Where the construct starts. The grammar takes the opening token of some values before it enters their pair.
     #[inline(always)]
     pub fn pos(self) -> Pos {
+        let opening = match self.rule() {
+            Rule::code => 2,
+            Rule::list | Rule::bits | Rule::dag | Rule::operation | Rule::unset => 1,
+            _ => 0,
+        };
+        Pos(self.inside().0 - opening)
+    }
+
+    /// Where the pair starts.
+    #[inline(always)]
+    pub fn inside(self) -> Pos {
         Pos(self.pairs[self.index].start)
     }
 
-    /// The position of the token just before the node, such as the bracket that opens it.
-    pub fn opener(self) -> Pos {
+    /// The position of the one-character token before the construct.
+    pub fn before(self) -> Pos {
         Pos(self.pos().0 - 1)
     }
 
@@ -139,7 +151,7 @@ impl<'t> Node<'t> {
     }
 
     pub fn text(self) -> &'t str {
-        &self.text[self.pos().0 as usize..self.end().0 as usize]
+        &self.text[self.inside().0 as usize..self.end().0 as usize]
     }
 
     pub fn children(self) -> Cursor<'t> {

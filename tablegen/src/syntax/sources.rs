@@ -105,8 +105,7 @@ impl Sources {
 
     fn excerpt_of(&self, place: Place) -> Excerpt {
         let (file, _, line_start, _) = self.find(place);
-        let line = file.text[line_start..].lines().next().map(str::to_owned);
-        Excerpt { location: self.location_of(place), line }
+        Excerpt::new(self.location_of(place), &file.text[line_start..])
     }
 
     pub fn note(&self, pos: Pos, message: impl Into<String>) -> Part {
