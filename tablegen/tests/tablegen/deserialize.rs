@@ -184,5 +184,5 @@ fn a_cycle_of_references_is_refused() {
         next: Box<Link>,
     }
     let error = load("class Link { Link next; } def a : Link { let next = a; }").all::<Link>("Link").unwrap_err();
-    assert!(error.message().contains("nest deeper than the limit"), "{error}");
+    assert!(error.message().starts_with("field `next` of `a`: `a` leads back to itself"), "{error}");
 }
