@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 
+use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 use super::entry::{Entry, FORMS, State};
 use crate::Context;
 use crate::analysis::known_bits;
-use crate::ir::{Align, Body, Node, Replacements, SlotKind, Type, Value, op};
+use crate::ir::{Align, Body, Node, Opcode, Replacements, SlotKind, Type, Value, op, ty};
 use crate::target::Action;
 
 /// An access moves past at most this many others.
@@ -90,29 +91,47 @@ impl Run<'_> {
 
     /// The one access that does the work of `group`, if the target has it.
     fn merged(&self, body: &Body, group: &[usize], anchor: &Entry) -> Option<Entry> {
-        let first = self.entries[group[0]];
-        let count: u32 = group.iter().map(|&index| self.entries[index].count).sum();
-        let element_bits = 8 * u32::from(first.access.element_bytes());
-        let needed = Align::of(u64::from(count * element_bits / 8));
-        let access = first.access.with_align(needed.max(first.access.align()));
-        let exists =
-            FORMS.iter().any(|form| form.0 == count) && self.cx.target.has_vector_access(access, count, element_bits);
-        let (base, offset) = (first.family.base, first.offset as u64);
-        let is_aligned = || {
-            let known_zero = || self.known_zero.get_or_init(|| known_bits::compute(body, self.cx));
-            first.access.align() >= needed
-                || anchor.access.align().at_offset(offset.wrapping_sub(anchor.offset as u64)) >= needed
-                || Align::of(offset) >= needed
-                    && (stack_slot(body, base).is_some() && needed.bytes() <= MAX_SLOT_ALIGN
-                        || Align::of(known_bits::possible_ones(body, known_zero(), base)) >= needed)
-        };
-        let is_convertible = |&index: &usize| self.can_convert(self.entries[index].ty, first.ty);
-        (exists && group.iter().all(is_convertible) && is_aligned()).then_some(Entry { count, access, ..first })
+        let mut merged = self.entries[group[0]];
+        merged.count = group.iter().map(|&index| self.entries[index].count).sum();
+        let (known, needed) = (merged.access.align(), Align::of((merged.end() - merged.offset) as u64));
+        merged.access.set_align(known.max(needed));
+        let converts = |a, b| self.is_legal(op::BITCAST, [a, b]) && self.is_legal(op::BITCAST, [b, a]);
+        if !group.iter().map(|&index| self.entries[index].ty).all(|ty| ty == merged.ty || converts(ty, merged.ty)) {
+            return None;
+        }
+        let merged = Some(merged).filter(|merged| self.exists(merged)).or_else(|| self.in_pairs(merged))?;
+
+        let (base, offset) = (merged.family.base, merged.offset as u64);
+        let known_zero = || self.known_zero.get_or_init(|| known_bits::compute(body, self.cx));
+        let is_aligned = known >= needed
+            || anchor.access.align().at_offset(offset.wrapping_sub(anchor.offset as u64)) >= needed
+            || Align::of(offset) >= needed
+                && (stack_slot(body, base).is_some() && needed.bytes() <= MAX_SLOT_ALIGN
+                    || Align::of(known_bits::possible_ones(body, known_zero(), base)) >= needed);
+        is_aligned.then_some(merged)
     }
 
-    fn can_convert(&self, a: Type, b: Type) -> bool {
-        let is_legal = |types: [Type; 2]| self.cx.target.action(op::BITCAST, |at| types[at]) == Action::Legal;
-        a == b || is_legal([a, b]) && is_legal([b, a])
+    fn exists(&self, entry: &Entry) -> bool {
+        FORMS.iter().any(|form| form.0 == entry.count)
+            && self.cx.target.has_vector_access(entry.access, entry.count, 8 * u32::from(entry.access.element_bytes()))
+    }
+
+    /// The same access with half as many elements, each a vector of two.
+    fn in_pairs(&self, entry: Entry) -> Option<Entry> {
+        let (ty, bytes) = (entry.ty.with_lanes(2), 2 * entry.access.element_bytes());
+        let paired = Entry { ty, count: entry.count / 2, access: entry.access.with_element_bytes(bytes), ..entry };
+        let is_possible = paired.end() == entry.end()
+            && !entry.ty.is_vector()
+            && ty.bits() == 8 * u32::from(bytes)
+            && self.exists(&paired)
+            && self.is_legal(op::BUILD_VECTOR, [ty, entry.ty])
+            && self.is_legal(op::EXTRACT_ELEMENT, [entry.ty, ty]);
+        is_possible.then_some(paired)
+    }
+
+    /// `types` are those of the result and the first operand. Any other operand is an index.
+    fn is_legal(&self, opcode: Opcode, types: [Type; 2]) -> bool {
+        self.cx.target.action(opcode, |position| types.get(position).copied().unwrap_or(ty::I32)) == Action::Legal
     }
 
     /// The entry whose place the merged access takes.
@@ -141,17 +160,23 @@ impl Run<'_> {
         let node = |opcode| Node::new(opcode, Type::VOID, origin);
         let (_, load, store) = *FORMS.iter().find(|form| form.0 == merged.count).expect("the merge was checked");
         let (base, mut address) = (merged.family.base, body.operand(merged.inst, 0));
+        let lane_type = self.entries[group[0]].ty;
+        let is_paired = merged.ty != lane_type;
         if merged.family.is_store {
-            let mut operands = SmallVec::<[Value; 9]>::from_slice(&[address]);
-            group.iter().for_each(|&index| operands.extend_from_slice(&body.operands(self.entries[index].inst)[1..]));
-            for value in &mut operands[1..] {
-                if body.ty(*value) != merged.ty {
-                    *value = match body.as_unsigned(*value) {
-                        Some(bits) => body.imm(merged.ty, bits),
-                        None => add(body, node(op::BITCAST), &[merged.ty], &[*value]),
-                    };
-                }
+            let stored = group.iter().flat_map(|&index| &body.operands(self.entries[index].inst)[1..]);
+            let mut operands: SmallVec<[Value; 9]> = stored.copied().collect();
+            for value in &mut operands {
+                *value = match body.as_unsigned(*value) {
+                    _ if body.ty(*value) == lane_type => *value,
+                    Some(bits) => body.imm(lane_type, bits),
+                    None => add(body, node(op::BITCAST), &[lane_type], &[*value]),
+                };
             }
+            if is_paired {
+                operands =
+                    operands.chunks(2).map(|pair| add(body, node(op::BUILD_VECTOR), &[merged.ty], pair)).collect();
+            }
+            operands.insert(0, address);
             add(body, node(store).with_aux(merged.access), &[], &operands);
         } else {
             if place != group[0] && address != base {
@@ -161,8 +186,13 @@ impl Run<'_> {
             let types = &[merged.ty; FORMS[0].0 as usize][..merged.count as usize];
             let inst = add(body, node(load).with_aux(merged.access), types, &[address]);
             let old: SmallVec<[Value; 8]> = group.iter().flat_map(|&i| body.results(self.entries[i].inst)).collect();
-            for (old, mut new) in old.into_iter().zip(body.results(inst)) {
-                if body.ty(old) != merged.ty {
+            for (index, old) in old.into_iter().enumerate() {
+                let mut new = Value::new(inst.index() + (index >> usize::from(is_paired)));
+                if is_paired {
+                    let lane = body.imm(ty::I32, index as u64 % 2);
+                    new = add(body, node(op::EXTRACT_ELEMENT), &[lane_type], &[new, lane]);
+                }
+                if body.ty(old) != lane_type {
                     new = add(body, node(op::BITCAST), &[body.ty(old)], &[new]);
                 }
                 edits.results.set(old, new);
