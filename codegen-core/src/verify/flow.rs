@@ -137,3 +137,43 @@ fn check_phi(body: &Body, phi: Value, predecessors: &[Block], inputs: &mut [Valu
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LOOP: &str = "define i32 @f(i32 %n, i1 %c) {
+        entry: br label %loop
+        loop: %i = phi i32 [0, %entry], [%j, %loop]  %j = add i32 %i, %n  br i1 %c, label %loop, label %exit
+        exit: ret i32 %j }";
+
+    /// The message after `damage`, which gets the body and the loop's block.
+    fn message(damage: fn(&mut Body, Block)) -> String {
+        let (_, mut body) = crate::llvm::read(LOOP.as_bytes()).unwrap().bodies.remove(0);
+        damage(&mut body, Block::new(1));
+        let outcome =
+            edges(&body, |opcode| matches!(opcode, op::BR | op::BRCOND | op::RET)).and_then(|()| values(&body));
+        outcome.err().map(|error| error.message().to_owned()).unwrap_or_default()
+    }
+
+    #[test]
+    fn faults_of_passes_are_found() {
+        let check = |damage, expected: &str| assert_eq!(message(damage), expected);
+        check(|_, _| {}, "");
+        check(|body, b| body.blocks[b].insts.clear(), "bb1 is empty");
+        check(|body, b| body.blocks[b].insts.truncate(2), "bb1 does not end in a terminator");
+        check(|body, b| body.blocks[b].insts.extend_from_within(2..), "bb1 has a terminator before its end");
+        check(|body, b| body.blocks[b].successors.truncate(1), "bb1 has 1 successors, and its terminator needs 2");
+        check(|body, b| body.blocks[b].predecessors.truncate(1), "bb1 and bb1 disagree about the edges between them");
+        check(|body, b| body.blocks[b].insts[0] = body.blocks[b].insts[1], "the instruction stands in two places");
+        check(|body, b| body.set_operands(body.phis(b)[0], &[]), "a phi has 0 operands for 2 edges");
+        check(
+            |body, b| body.operands_mut(body.phis(b)[0])[0] = body.arguments[1],
+            "the operands of a phi do not all have its type",
+        );
+        check(
+            |body, b| _ = body.blocks[b].insts.remove(0),
+            "operand 0 is defined by an instruction that stands in no block",
+        );
+    }
+}
