@@ -59,7 +59,6 @@ fn row(register: &Register) -> String {
     let Register { name, offset, reset, .. } = register;
     let writable = register.access == Access::ReadWrite;
     let fields: Vec<_> = register.fields.iter().map(|field| (&field.name, field.mask)).collect();
-    format!(
-        "Register {{ name: {name:?}, offset: {offset}, writable: {writable}, reset: {reset:?}, fields: &{fields:?} }},\n"
-    )
+    let head = format!("name: {name:?}, offset: {offset}, writable: {writable}");
+    format!("Register {{ {head}, reset: {reset:?}, fields: &{fields:?} }},\n")
 }

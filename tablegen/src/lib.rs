@@ -12,7 +12,8 @@
 //!     byte: u8,
 //! }
 //!
-//! let text = "class Opcode<bits<8> c> { bits<8> byte = c; }  foreach n = 0...1 in def Push#n : Opcode<!add(16, n)>;";
+//! let text = "class Opcode<bits<8> c> { bits<8> byte = c; }
+//!             foreach n = 0...1 in def Push#n : Opcode<!add(16, n)>;";
 //! let records = tdforge_tablegen::Loader::new().load_text("opcodes.td", text)?;
 //! let opcodes: Vec<Opcode> = records.all("Opcode")?;
 //! assert_eq!((opcodes[1].name.as_str(), opcodes[1].byte), ("Push1", 17));
@@ -30,7 +31,7 @@
 //! | `string`, `code` | `String`, `&str`, or the enum variant of that name |
 //! | `list<T>` | `Vec<T>`, an array or a tuple |
 //! | `dag` | [`Dag`] |
-//! | a record | `String` (its name), a struct or map (its fields), or the enum variant named like it or its nearest class |
+//! | a record | `String` (its name), a struct or map (its fields), or the variant named like it or its nearest class |
 //! | `?`, or a field that the record lacks | `None` |
 //! | anything | [`Datum`] |
 //!

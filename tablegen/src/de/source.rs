@@ -245,8 +245,9 @@ impl<'r> de::Deserializer<'r> for Source<'r> {
         }
     }
 
-    integers!(deserialize_i8: i8, deserialize_i16: i16, deserialize_i32: i32, deserialize_i64: i64, deserialize_i128: i128);
-    integers!(deserialize_u8: u8, deserialize_u16: u16, deserialize_u32: u32, deserialize_u64: u64, deserialize_u128: u128);
+    integers!(deserialize_i8: i8, deserialize_i16: i16, deserialize_i32: i32, deserialize_i64: i64);
+    integers!(deserialize_u8: u8, deserialize_u16: u16, deserialize_u32: u32, deserialize_u64: u64);
+    integers!(deserialize_i128: i128, deserialize_u128: u128);
 
     fn deserialize_bool<V: Visitor<'r>>(self, visitor: V) -> Answer<'r, V> {
         match self.val().and_then(|val| self.records.store.as_int(val)) {

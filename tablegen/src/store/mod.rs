@@ -1,6 +1,6 @@
 //! Everything that evaluation makes: strings, types, values, classes and records, all behind 32-bit handles.
 //!
-//! The store knows nothing of syntax or scopes and never fails. The evaluator checks the limits.
+//! The store knows nothing of statements or scopes and never fails. The evaluator checks the limits.
 
 mod ops;
 mod print;

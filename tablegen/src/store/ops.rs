@@ -1,7 +1,10 @@
 //! The kinds of value: literals, references, and one for each operator.
 
 macro_rules! ops {
-    (plain { $($(#[$doc:meta])* $plain:ident,)* } operators { $($(#[$operator_doc:meta])* $op:ident = $name:literal,)* }) => {
+    (
+        plain { $($(#[$doc:meta])* $plain:ident,)* }
+        operators { $($(#[$operator_doc:meta])* $op:ident = $name:literal,)* }
+    ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Op {
             $($(#[$doc])* $plain,)*

@@ -4,54 +4,28 @@ use std::hash::Hasher;
 
 use super::table::{IdTable, mix};
 use super::{ClassId, DefId, Val};
+use crate::syntax::STATEMENT_WORDS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Sym(pub u32);
 
-/// The words with a meaning of their own, interned first. All but the last two are reserved.
-const WORDS: [&str; 27] = [
-    "bit",
-    "int",
-    "string",
-    "code",
-    "dag",
-    "true",
-    "false",
-    "assert",
-    "bits",
-    "class",
-    "def",
-    "defm",
-    "defset",
-    "deftype",
-    "defvar",
-    "dump",
-    "else",
-    "field",
-    "foreach",
-    "if",
-    "in",
-    "let",
-    "list",
-    "multiclass",
-    "then",
-    "NAME",
-    "",
-];
+/// The words that are interned first, ahead of those that start a statement. All but the first two are reserved.
+const WORDS: [&str; 15] =
+    ["", "NAME", "bit", "int", "string", "code", "dag", "true", "false", "bits", "list", "field", "in", "then", "else"];
 
 impl Sym {
-    pub const BIT: Self = Self(0);
-    pub const INT: Self = Self(1);
-    pub const STRING: Self = Self(2);
-    pub const CODE: Self = Self(3);
-    pub const DAG: Self = Self(4);
-    pub const TRUE: Self = Self(5);
-    pub const FALSE: Self = Self(6);
-    pub const NAME: Self = Self(WORDS.len() as u32 - 2);
-    pub const EMPTY: Self = Self(WORDS.len() as u32 - 1);
+    pub const EMPTY: Self = Self(0);
+    pub const NAME: Self = Self(1);
+    pub const BIT: Self = Self(2);
+    pub const INT: Self = Self(3);
+    pub const STRING: Self = Self(4);
+    pub const CODE: Self = Self(5);
+    pub const DAG: Self = Self(6);
+    pub const TRUE: Self = Self(7);
+    pub const FALSE: Self = Self(8);
 
     pub fn is_reserved(self) -> bool {
-        self.0 < Self::NAME.0
+        self.0 > Self::NAME.0 && (self.0 as usize) < WORDS.len() + STATEMENT_WORDS.len()
     }
 }
 
@@ -74,7 +48,7 @@ pub(crate) struct Symbols {
 impl Symbols {
     pub fn new() -> Self {
         let mut symbols = Self { text: String::new(), entries: Vec::new(), table: IdTable::default() };
-        for word in WORDS {
+        for word in WORDS.into_iter().chain(STATEMENT_WORDS) {
             symbols.intern(word);
         }
         symbols

@@ -5,7 +5,8 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use super::{Rule, is_word_byte};
 use crate::error::did_you_mean;
 
-const STATEMENT_WORDS: [&str; 13] = [
+/// The words that start a statement, each of which is reserved.
+pub(crate) const STATEMENT_WORDS: [&str; 13] = [
     "assert",
     "class",
     "def",

@@ -8,6 +8,7 @@ mod parser;
 mod preprocess;
 mod sources;
 
+pub(crate) use expected::STATEMENT_WORDS;
 pub(crate) use parser::{Cursor, Item, Node, Parser, Rule};
 pub(crate) use preprocess::{Spliced, is_macro_name, preprocess};
 pub(crate) use sources::{Pos, Sources, read_source};

@@ -160,7 +160,13 @@ fn a_record_is_also_a_map() {
 #[test]
 fn a_mismatch_names_record_field_file_and_line() {
     let records = load(
-        "class Food { int grams = 1; }\nmulticlass Heavy {\n  def _ox : Food {\n    let grams = 900000;\n  }\n}\ndefm big : Heavy;",
+        "class Food { int grams = 1; }
+multiclass Heavy {
+  def _ox : Food {
+    let grams = 900000;
+  }
+}
+defm big : Heavy;",
     );
     insta::assert_snapshot!(records.all::<Food>("Food").unwrap_err());
 }

@@ -93,7 +93,8 @@ fn a_deep_value_prints_and_is_refused_by_serde() {
 fn folds_that_append_keep_no_partial_results() {
     let records = load(
         "defvar steps = !range(30000);
-         def a { int text = !size(!foldl(\"\", steps, s, i, s # \"12345\")); int items = !size(!foldl([0], steps, l, i, l # [i])); }",
+         def a { int text = !size(!foldl(\"\", steps, s, i, s # \"12345\"));
+                 int items = !size(!foldl([0], steps, l, i, l # [i])); }",
     );
     let a = records.get("a").unwrap();
     assert_eq!((a.get::<u32>("text").unwrap(), a.get::<u32>("items").unwrap()), (150_000, 30_001));

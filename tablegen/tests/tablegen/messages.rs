@@ -58,7 +58,9 @@ fn a_column_counts_characters() {
 
 #[test]
 fn dumps_and_unused_arguments_are_warnings() {
-    let text = "class A<int used, int idle> { int n = used; dump \"n is \" # n; }\ndef a : A<1, 2>;\ndump !repr(!exists<A>(\"b\"));";
+    let text = "class A<int used, int idle> { int n = used; dump \"n is \" # n; }
+                def a : A<1, 2>;
+                dump !repr(!exists<A>(\"b\"));";
     let messages: Vec<String> = load(text).warnings().iter().map(|warning| warning.message().to_owned()).collect();
     assert_eq!(messages, ["the argument `idle` of `A` is never used", "n is 1", "0"]);
     assert_eq!(Loader::new().allow_unused_arguments(true).load_text("a.td", text).unwrap().warnings().len(), 2);
@@ -73,7 +75,8 @@ fn an_error_needs_no_records_and_no_file() {
     let gone = Location { file: "gone.td".into(), line: 1, column: 1 };
 
     let error = Error::at(&at(2, 5), "clash").note(&gone, "with this").note(&at(9, 99), "and this");
-    let expected = "F:2:5: error: clash\n  |\n2 | def second;\n  |     ^^^^^^\ngone.td:1:1: note: with this\nF:9:99: note: and this";
+    let expected = "F:2:5: error: clash\n  |\n2 | def second;\n  |     ^^^^^^\n\
+         gone.td:1:1: note: with this\nF:9:99: note: and this";
     assert_eq!(error.to_string().replace(&at(1, 1).file, "F"), expected);
     assert_eq!(format!("{error:?}"), error.to_string());
     assert_eq!(error.location(), Some(&at(2, 5)));

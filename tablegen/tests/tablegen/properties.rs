@@ -37,8 +37,12 @@ const SAMPLES: [&str; 3] = [
     include_str!("../language/bits.td"),
 ];
 
+fn seeded() -> Config {
+    Config { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn the_result_is_the_same_however_late_the_variable_is_known((text, value) in expression()) {
@@ -47,7 +51,10 @@ proptest! {
              class Result;
              def early : Result {{ defvar x = {X}; int n = {text}; }}
              class Argument<int x> : Result {{ int n = {text}; }}
-             multiclass Copied<int y> {{ foreach x = [y] in def _loop : Result {{ int n = {text}; }} def _class : Argument<y>; }}
+             multiclass Copied<int y> {{
+               foreach x = [y] in def _loop : Result {{ int n = {text}; }}
+               def _class : Argument<y>;
+             }}
              defm copied : Copied<{X}>;
              class Field : Result {{ int x = 0; int n = {text}; }}
              let x = {X} in def late : Field;"
@@ -71,7 +78,8 @@ proptest! {
     fn blanks_and_comments_between_tokens_change_nothing(
         gaps in prop::collection::vec(select(&[" ", "\t", "\r\n", "/* a /* b */ */", " // c\n"][..]), 1..9),
     ) {
-        let tokens = "class C < bits < 4 > b , int n = -1 > { bits < 2 > l = b { 3 - 2 } ; list < bits < 1 > > s = [ { 1 } ] ; \
+        let tokens = "class C < bits < 4 > b , int n = -1 > { bits < 2 > l = b { 3 - 2 } ; \
+                      list < bits < 1 > > s = [ { 1 } ] ; \
                       dag d = ( ? : $a n , $b ) ; } foreach i = 0 ... 1 in if !eq ( i , 0 ) then def a # i : C < 9 > ; \
                       else let l = C < 4 , n = 2 > . l in def : C < 0b0001 > ;";
         let spread: String = tokens.split(' ').zip(gaps.iter().cycle()).flat_map(|(token, gap)| [token, gap]).collect();
@@ -79,7 +87,9 @@ proptest! {
     }
 
     #[test]
-    fn damaged_text_is_evaluated_or_refused_at_a_line_of_it(sample in select(&SAMPLES[..]), at: Index, from: Index, length in 0..12usize) {
+    fn damaged_text_is_evaluated_or_refused_at_a_line_of_it(
+        sample in select(&SAMPLES[..]), at: Index, from: Index, length in 0..12usize,
+    ) {
         let (at, from) = (at.index(sample.len()), from.index(sample.len() - length));
         let text = [&sample[..at], &sample[from..from + length], &sample[at + 1..]].concat();
         match Loader::new().load_text("test.td", &text) {
