@@ -391,7 +391,10 @@ impl Reader<'_> {
         let element = match types.element(over) {
             Some(element) => element,
             None if over == Ty::DAG && !is_filter => self.gives(call, Ty::DAG)?,
-            None => return Err(self.wrong(call, call.separator(), if is_filter { "a list" } else { "a list or dag" })),
+            None => {
+                let body = if call.has_more() { call.rest.peek().pos() } else { call.separator() };
+                return Err(self.wrong(call, body, if is_filter { "a list" } else { "a list or dag" }));
+            }
         };
         let mut body_type = None;
         if let Some(expected) = call.expected.filter(|_| over != Ty::DAG) {

@@ -84,9 +84,8 @@ impl Reader<'_> {
     pub(super) fn slice(&mut self, list: Val, start: Pos, node: Node) -> Result<Val> {
         let ty = self.eval.store.ty(list);
         let Some(element) = self.eval.store.types.element(ty) else {
-            return Err(
-                self.error(start, format!("expected a list before `[`, found {}", self.eval.store.describe(list)))
-            );
+            let (found, hint) = (self.eval.store.describe(list), self.literal_hint(list));
+            return Err(self.error(start, format!("expected a list before `[`, found {found}{hint}")));
         };
         let indices = self.eval.store.types.list_of(Ty::INT);
         let (mut parts, mut numbers, mut pieces) = (node.children(), Vec::new(), Vec::new());

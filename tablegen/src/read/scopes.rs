@@ -50,6 +50,16 @@ impl Reader<'_> {
         store.symbols.get(name).def.map(|def| store.reference(def)).or_else(|| self.globals.get(&name).copied())
     }
 
+    /// For a message about `val`: why it is a string, if it is the name of a global that was taken as text.
+    pub(super) fn literal_hint(&self, val: Val) -> &'static str {
+        match self.eval.store.as_sym(val).and_then(|name| self.global(name)) {
+            Some(_) => {
+                "; after `#` and in a record's name a global is plain text, so read it in a local `defvar` first"
+            }
+            None => "",
+        }
+    }
+
     pub(super) fn check_new_global(&self, name: Sym, pos: Pos) -> Result<()> {
         match self.global(name) {
             Some(_) => Err(self.error(pos, format!("`{}` is already a record or a global variable", self.text(name)))),

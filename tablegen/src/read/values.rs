@@ -218,7 +218,7 @@ impl Reader<'_> {
         let find = |record: &RecordData| Some(store.field(record.layout, store.field_index(record, name)?).ty);
         let Some(ty) = records.clone().find_map(find) else {
             let fields = records.by_ref().flat_map(|record| store.fields(record)).map(|field| self.text(field.name));
-            let hint = did_you_mean(node.text(), fields);
+            let hint = did_you_mean(node.text(), fields) + self.literal_hint(val);
             return Err(self.error(node.pos(), format!("{} has no field `{}`{hint}", store.describe(val), node.text())));
         };
         self.eval.fold(Op::Field, ty, u64::from(name.0), &[val], false)
