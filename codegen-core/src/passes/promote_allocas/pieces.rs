@@ -11,6 +11,8 @@ use crate::ir::{Align, Kind, Type};
 const MAX_PIECES: usize = 1024;
 /// The size of the integers that hold bytes which are only copied.
 const CHUNK_BYTES: u64 = 8;
+/// More of those than this are better copied by a loop.
+const MAX_CHUNKS: usize = 64;
 
 pub struct Piece {
     pub bytes: Range<u64>,
@@ -69,14 +71,15 @@ pub fn cut(cx: &Context, uses: &[Use], variables: &mut Vec<Variable>) -> Option<
         reads[span.end] -= 1;
     }
 
-    let (mut pieces, mut readers) = (Pieces(Vec::new()), 0);
+    let (mut pieces, mut readers, mut chunks) = (Pieces(Vec::new()), 0, 0);
     for (index, ends) in cuts.windows(2).enumerate() {
         readers += reads[index];
         let (mut start, end) = (ends[0], ends[1]);
         while readers > 0 && start < end {
             let chunk = Align::of(start).bytes().min(CHUNK_BYTES).min(1 << (end - start).ilog2());
             let (size, ty) = types[index].map_or((chunk, Type::int(8 * chunk as u32)), |ty| (end - start, ty));
-            if pieces.0.len() == MAX_PIECES {
+            chunks += usize::from(types[index].is_none());
+            if pieces.0.len() == MAX_PIECES || chunks > MAX_CHUNKS {
                 return None;
             }
             pieces.0.push(Piece { bytes: start..start + size, ty, variable: variables.len() + pieces.0.len() });
