@@ -71,7 +71,7 @@ pub struct Dominators {
 }
 
 impl Dominators {
-    /// Iterates over the blocks in reverse postorder until the tree settles, which takes two rounds unless the graph is
+    /// Iterates over the blocks in reverse postorder until the tree settles, which takes one round unless the graph is
     /// irreducible.
     pub fn new(body: &Body) -> Dominators {
         const NONE: u32 = u32::MAX;
@@ -82,8 +82,8 @@ impl Dominators {
         parent[0] = 0;
         // Marks the blocks that this step has walked through, so that many edges from one long chain walk it once.
         let (mut walked, mut step) = (vec![0; order.len()], 0u32);
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
+        loop {
+            let mut changed = false;
             for (index, &block) in order.iter().enumerate().skip(1) {
                 step += 1;
                 let mut common = NONE;
@@ -101,11 +101,23 @@ impl Dominators {
                 }
                 changed |= std::mem::replace(&mut parent[index], common) != common;
             }
+            // The first round ignores back edges. One that goes to a dominator of its source would change nothing.
+            let tree = Dominators::from_parents(&order, &parent, position.len());
+            let is_harmless =
+                |from: Block, to: Block| position[from.index()] < position[to.index()] || tree.dominates(to, from);
+            let is_reducible =
+                || order.iter().all(|&from| body.blocks[from].successors.iter().all(|&to| is_harmless(from, to)));
+            if !changed || is_reducible() {
+                return tree;
+            }
         }
+    }
 
+    /// `parent` has, for each block of `order`, the position there of its immediate dominator.
+    fn from_parents(order: &[Block], parent: &[u32], block_count: usize) -> Dominators {
         let mut sizes = vec![1; order.len()];
         (1..order.len()).rev().for_each(|index| sizes[parent[index] as usize] += sizes[index]);
-        let mut tree = Dominators { parents: vec![None; position.len()], spans: vec![0..0; position.len()] };
+        let mut tree = Dominators { parents: vec![None; block_count], spans: vec![0..0; block_count] };
         tree.spans[Block::ENTRY.index()] = 0..sizes[0];
         let mut next_child = vec![1; order.len()];
         for (index, block) in order.iter().enumerate().skip(1) {
