@@ -1,7 +1,9 @@
 // Enums and keyed tables, and the enums that the engine knows.
 
 // A closed set of names. Its members are numbered from 0 in the order of their definition.
-class Enum : TypeSet;
+class Enum : TypeSet {
+  bit Generic = false; // The engine has it as a Rust type.
+}
 
 // `text` is what an instruction's syntax prints for the member, or for a generic enum, its spelling in LLVM IR.
 class Member<Enum owner, string text> {
@@ -24,7 +26,7 @@ def row;
 def Number : TypeSet;
 def TypeKey : TypeSet;
 
-def CondCode : Enum;
+def CondCode : Enum { let Generic = true; }
 // Floats: false if an operand is a NaN.
 def SETOEQ : Member<CondCode, "oeq">;
 def SETONE : Member<CondCode, "one">;
@@ -52,7 +54,7 @@ def SETGE : Member<CondCode, "sge">;
 def SETFALSE : Member<CondCode, "false">;
 def SETTRUE : Member<CondCode, "true">;
 
-def Ordering : Enum;
+def Ordering : Enum { let Generic = true; }
 def NotAtomic : Member<Ordering, "">;
 def Unordered : Member<Ordering, "unordered">;
 def Monotonic : Member<Ordering, "monotonic">;
@@ -61,7 +63,7 @@ def Release : Member<Ordering, "release">;
 def AcqRel : Member<Ordering, "acq_rel">;
 def SeqCst : Member<Ordering, "seq_cst">;
 
-def Rounding : Enum;
+def Rounding : Enum { let Generic = true; }
 def ToNearestEven : Member<Rounding, "tonearest">;
 def TowardZero : Member<Rounding, "towardzero">;
 def Downward : Member<Rounding, "downward">;

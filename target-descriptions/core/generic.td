@@ -12,4 +12,7 @@ include "core/nodes-integer.td"
 include "core/nodes-float.td"
 include "core/nodes-memory.td"
 
+// The nodes after this one are a target's own.
+def builtin_op_end : EngineNode;
+
 #endif

@@ -17,6 +17,8 @@ def wide_constant : EngineNode<[Leaf]>;
 def zero_constant : EngineNode<[Leaf]>;
 def bytes_constant : EngineNode<[Leaf]>;
 def aggregate_constant : EngineNode<[Leaf]>;
+// A register that `assign` writes, once the function has left SSA form.
+def variable : EngineNode<[Leaf]>;
 def argument : EngineNode<[Leaf]>;
 // A further result of the instruction before it.
 def result : EngineNode<[Leaf]>;
@@ -49,6 +51,9 @@ foreach name = ["assume", "donothing", "sideeffect", "lifetime.start", "lifetime
 
 def ValueUnary : SDTypeProfile<(outs ValueT), (ins ValueT:$a)>;
 def freeze : SDNode<ValueUnary, [Lanewise]>;
+// A target selects these two for each legal type. `copy` also makes a register of a constant or a symbol.
+def copy : SDNode<ValueUnary>;
+def assign : SDNode<SDTypeProfile<(outs), (ins ValueT:$variable, ValueT:$a)>, [SideEffects]>;
 // Its first operand.
 def identity : SDNode<ValueUnary, [Variadic]>;
 foreach name = ["expect", "expect.with.probability", "annotation", "ptr.annotation", "launder.invariant.group",

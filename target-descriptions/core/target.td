@@ -6,6 +6,8 @@ class Target<string name> {
   list<string> Architectures;
   string DataLayout;
   Processor DefaultProcessor;
+  // The unconditional branch.
+  Instruction Jump;
 
   // The space whose pointers can point into the others.
   AddressSpace GenericSpace;

@@ -1,0 +1,113 @@
+//! Register classes, operand kinds and instructions.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{constant, ident, nodes, number, numbers, opcode, optional, requires, source, value_type};
+use crate::generator::description::Description;
+use crate::generator::instructions::{self, Piece};
+use crate::generator::{Result, model};
+use crate::{DagArg, Error};
+
+pub fn classes(description: &Description) -> Result<TokenStream> {
+    let model = description.model;
+    let classes = model.classes.iter().map(|class| {
+        let (name, prefix, text) = (&class.id, &class.prefix, &class.text);
+        let members = numbers(&class.members.iter().filter_map(|name| description.member_number(name)).collect::<Vec<_>>());
+        quote!(RegisterClass { name: #name, prefix: #prefix, text: #text, members: #members })
+    });
+    let mut legal = Vec::new();
+    for (index, class) in model.classes.iter().enumerate() {
+        for ty in &class.types {
+            let conditions = model.type_requirements.iter().filter(|record| record.types.contains(ty));
+            let predicates: Vec<String> = conditions.flat_map(|record| record.predicates.clone()).collect();
+            let (ty, requires) = (value_type(ty), requires(description, &predicates, &class.location)?);
+            let index = number(index);
+            legal.push(quote!(LegalType { ty: #ty, class: #index, requires: #requires }));
+        }
+    }
+    Ok(quote! {
+        pub static CLASSES: &[RegisterClass] = &[#(#classes),*];
+        pub static LEGAL_TYPES: &[LegalType] = &[#(#legal),*];
+    })
+}
+
+fn operand_kinds(description: &Description) -> Result<TokenStream> {
+    let mut kinds = Vec::new();
+    for kind in &description.model.operands {
+        let class = kind.class.as_ref().map(|class| description.classes.require(class, &kind.location)).transpose()?;
+        let (name, source, class) = (ident(&kind.id), source(&kind.location), optional(class.map(number)));
+        let model::Operand { accepts_constant, accepts_symbol, prefix, omit_zero, .. } = kind;
+        let hex_digits = number(kind.hex_digits);
+        kinds.push(quote! {
+            #source
+            pub static #name: OperandKind = OperandKind {
+                class: #class, accepts_constant: #accepts_constant, accepts_symbol: #accepts_symbol, prefix: #prefix,
+                hex_digits: #hex_digits, omit_zero: #omit_zero, members: &[]
+            };
+        });
+    }
+    let enums = description.model.enums.iter().map(|record| ident(&record.id));
+    Ok(quote! {
+        #[allow(non_upper_case_globals)]
+        pub mod operand {
+            use super::OperandKind;
+            #(#kinds)*
+            #(pub static #enums: OperandKind = OperandKind::member_of(super::#enums::TEXTS);)*
+        }
+    })
+}
+
+pub fn definitions(description: &Description) -> Result<TokenStream> {
+    let all = &description.model.instructions;
+    let constants = all.iter().zip(description.ordered_nodes.len()..).map(|(instruction, opcode)| {
+        let (source, name, opcode) = (source(&instruction.location), constant(&instruction.id), number(opcode));
+        quote!(#source pub const #name: Opcode = Opcode(#opcode);)
+    });
+    let infos = all.iter().map(|instruction| info(description, instruction)).collect::<Result<Vec<_>>>()?;
+    let kinds = operand_kinds(description)?;
+    Ok(quote! {
+        #kinds
+        pub mod inst {
+            use super::Opcode;
+            #(#constants)*
+        }
+        pub static INSTRUCTIONS: &[InstructionInfo] = &[#(#infos),*];
+    })
+}
+
+fn info(description: &Description, instruction: &model::Instruction) -> Result<TokenStream> {
+    let at = &instruction.location;
+    let kinds = |entries: &[DagArg]| -> Result<Vec<_>> {
+        Ok(instructions::flat_operands(description, entries, at)?.into_iter().map(ident).collect())
+    };
+    let (results, operands) = (kinds(&instruction.results.args)?, kinds(&instruction.operands.args)?);
+    let pieces = instructions::syntax(description, instruction)?;
+    let mut wanted = (0..results.len() as u8).map(Piece::Result).chain((0..operands.len() as u8).map(Piece::Operand));
+    if let Some(missing) = wanted.find(|piece| !pieces.contains(piece)) {
+        return Err(Error::at(at, format!("the syntax of `{}` leaves out its {missing:?}", instruction.id)));
+    }
+    let syntax = pieces.iter().map(|piece| match piece {
+        Piece::Text(text) => quote!(Text(#text)),
+        Piece::Result(index) => {
+            let index = number(*index);
+            quote!(Output(#index))
+        }
+        Piece::Operand(index) => {
+            let index = number(*index);
+            quote!(Input(#index))
+        }
+        Piece::Label => quote!(Label),
+    });
+    let is_opposite = |other: &&model::Instruction| other.opposite_of.as_ref() == Some(&instruction.id);
+    let opposite = instruction.opposite_of.as_ref().or_else(|| Some(&description.model.instructions.iter().find(is_opposite)?.id));
+    let (name, opposite) = (&instruction.id, optional(opposite.map(|name| opcode(description, name))));
+    let properties = nodes::properties(&instructions::properties(description, instruction));
+    let requires = requires(description, &instruction.predicates, at)?;
+    Ok(quote! {
+        InstructionInfo {
+            name: #name, properties: #properties, requires: #requires, results: &[#(&operand::#results),*],
+            operands: &[#(&operand::#operands),*], syntax: &[#(#syntax),*], opposite: #opposite
+        }
+    })
+}

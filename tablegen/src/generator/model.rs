@@ -1,0 +1,172 @@
+//! The target model: the records of each `core/` class as plain data, in the order of their definition.
+//!
+//! Each struct mirrors the class of the same name, whose comments describe the fields. Records refer to each other by
+//! name.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Dag, Error, Location, Records};
+
+/// Defines the struct for the records of a class: their name and location, and the fields that are listed.
+macro_rules! records {
+    ($($class:ident { $($field:ident: $ty:ty),* $(,)? })*) => {$(
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "PascalCase")]
+        pub struct $class {
+            #[serde(rename = "$name")]
+            pub id: String,
+            #[serde(rename = "$location")]
+            pub location: Location,
+            $(pub $field: $ty,)*
+        }
+    )*};
+}
+
+type Names = Vec<String>;
+
+records! {
+    ValueType { kind: String, bits: u32, lanes: u32 }
+    TypeList { types: Names }
+    Enum { generic: bool }
+    Member { owner: String, text: String }
+    KeyedTable { keys: Names, value: String, rows: Vec<Dag>, partial: bool }
+    ConventionId { text: String, number: u16 }
+    Builtin { parameters: Vec<Sort>, selection_only: bool }
+    RustExpression { names: Names, expression: String }
+    Profile { results: Dag, operands: Dag }
+    Node {
+        profile: Profile, properties: Vec<Property>, meaning: Vec<Dag>, primitive: String, opaque: String,
+        error_bound: String, result_bits: u8,
+    }
+    Intrinsic { name: String, node: String, dropped: u8, extra: Names }
+
+    Predicate { text: String, implies: Option<Names>, test: Option<Dag> }
+    Processor { name: String, features: Names }
+    RegisterClass { types: Names, members: Names, prefix: String, text: String }
+    TypesRequire { types: Names, predicates: Names }
+    AsmConstraint { letter: String, r#type: String }
+    Operand {
+        class: Option<String>, accepts_constant: bool, accepts_symbol: bool, prefix: String, hex_digits: u8,
+        omit_zero: bool,
+    }
+    Alternative { pattern: Dag, results: Vec<Dag>, guards: Vec<Dag> }
+    OperandMatcher { parts: Dag, syntax: String, alternatives: Vec<Alternative> }
+    Instruction {
+        results: Dag, operands: Dag, syntax: String, meaning: Vec<Dag>, guards: Vec<Dag>, modifiers: Dag,
+        opaque: String, selectable: bool, cost: i64, opposite_of: Option<String>, predicates: Names,
+    }
+    Rule { pattern: Dag, results: Vec<Dag>, guards: Vec<Dag>, cost: i64, predicates: Names }
+    Action { nodes: Names, types: Names, to: Option<String>, predicates: Names }
+    AddressSpace { number: u16, read_only: bool, private: bool, overlaps: Vec<u16> }
+    VectorAccess { counts: Vec<u32>, element_bits: Vec<u32>, spaces: Vec<AddressSpace>, plain_only: bool, predicates: Names }
+    ConventionAction { kind: ConventionActionKind, types: Names, amount: u32, then: Option<Box<ConventionAction>> }
+    CallingConv { actions: Vec<ConventionAction> }
+    Convention { ids: Vec<ConventionId>, arguments: String, results: String, is_kernel: bool }
+    Target {
+        name: String, architectures: Names, data_layout: String, default_processor: String, jump: String,
+        generic_space: AddressSpace, global_space: AddressSpace, stack_space: AddressSpace,
+        parameter_space: AddressSpace, fenced_orderings: Names,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sort {
+    NumberSort,
+    ValueSort,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Property {
+    Commutative,
+    Lanewise,
+    Variadic,
+    Leaf,
+    Terminator,
+    MayTrap,
+    MayLoad,
+    MayStore,
+    HasAccess,
+    SideEffects,
+    Convergent,
+}
+
+impl Property {
+    /// Whether a rule's result must have the property if its pattern does.
+    pub fn is_effect(self) -> bool {
+        matches!(self, Self::MayLoad | Self::MayStore | Self::SideEffects | Self::Convergent | Self::Terminator)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ConventionActionKind {
+    CCIfTypeKind,
+    CCIfIntegerUpToKind,
+    CCIfByValKind,
+    CCPromoteKind,
+    CCScalarSlotKind,
+    CCByteSlotKind,
+}
+
+impl Node {
+    pub fn has(&self, property: Property) -> bool {
+        self.properties.contains(&property)
+    }
+}
+
+/// Defines [`Model`], with the records of one class in each field.
+macro_rules! model {
+    (generic { $($generic:ident: $generic_ty:ty = $generic_class:literal,)* }
+     target { $($field:ident: $ty:ty = $class:literal,)* }) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub struct Model {
+            $(pub $generic: Vec<$generic_ty>,)*
+            $(pub $field: Vec<$ty>,)*
+        }
+
+        impl Model {
+            /// Reads a description that includes `core/core.td`, or `core/generic.td` alone.
+            pub fn new(records: &Records) -> Result<Model, Error> {
+                let has_rules = records.get("value").is_some();
+                Ok(Model {
+                    $($generic: records.all($generic_class)?,)*
+                    $($field: if has_rules { records.all($class)? } else { Vec::new() },)*
+                })
+            }
+        }
+    };
+}
+
+model! {
+    generic {
+        types: ValueType = "ValueType",
+        type_lists: TypeList = "TypeList",
+        type_variables: TypeList = "TypeVar",
+        enums: Enum = "Enum",
+        members: Member = "Member",
+        tables: KeyedTable = "KeyedTable",
+        convention_ids: ConventionId = "ConventionId",
+        builtins: Builtin = "Builtin",
+        rust_expressions: RustExpression = "RustExpression",
+        nodes: Node = "SDNode",
+        intrinsics: Intrinsic = "Intrinsic",
+    }
+    target {
+        targets: Target = "Target",
+        predicates: Predicate = "Predicate",
+        processors: Processor = "Processor",
+        classes: RegisterClass = "RegisterClass",
+        type_requirements: TypesRequire = "TypesRequire",
+        asm_constraints: AsmConstraint = "AsmConstraint",
+        operands: Operand = "Operand",
+        matchers: OperandMatcher = "OperandMatcher",
+        instructions: Instruction = "Instruction",
+        selections: Rule = "Pat",
+        expansions: Rule = "Expand",
+        combines: Rule = "Combine",
+        actions: Action = "Action",
+        spaces: AddressSpace = "AddressSpace",
+        vector_accesses: VectorAccess = "VectorAccess",
+        calling_convs: CallingConv = "CallingConv",
+        conventions: Convention = "Convention",
+    }
+}
