@@ -1,7 +1,10 @@
 //! What every pass may read while it changes one function.
 
-use crate::ir::{DataLayout, Function, Module, Node, Symbol, Type, op};
-use crate::target::{Properties, Subtarget};
+use std::ops::Deref;
+
+use crate::{Diagnostic, Result};
+use crate::ir::{Convention, DataLayout, Function, Module, Node, Symbol, Type, op};
+use crate::target::{ConventionInfo, Properties, Subtarget};
 
 /// Which multiplications and additions may be fused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,17 +24,51 @@ pub struct Options {
     pub fp_contract: FpContract,
 }
 
-pub struct Context<'a> {
+/// A module that is being compiled for one subtarget.
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
     pub module: &'a Module,
     pub layout: &'a DataLayout,
     pub target: &'a Subtarget,
     pub options: &'a Options,
+}
+
+impl<'a> Unit<'a> {
+    pub fn convention(&self, id: Convention) -> Result<&'static ConventionInfo> {
+        self.target.tables.convention(id).ok_or_else(|| {
+            let known = Convention::NAMES.iter().find(|entry| entry.1 == id);
+            let name = known.map_or_else(|| format!("cc {}", id.0), |entry| entry.0.to_owned());
+            Diagnostic::new(format!("{} has no calling convention `{name}`", self.target.tables.name))
+        })
+    }
+
+    pub fn context(self, symbol: &'a Symbol, function: &'a Function) -> Result<Context<'a>> {
+        let is_kernel = self.convention(function.convention).map_err(|error| error.or_at(symbol.offset))?.is_kernel;
+        let strings = &function.attributes.strings;
+        let mode = strings.get("denormal-fp-math-f32").or_else(|| strings.get("denormal-fp-math"));
+        let flushes_f32 = mode.is_some_and(|mode| mode.split(',').next() == Some("preserve-sign"));
+        Ok(Context { unit: self, symbol, function, is_kernel, flushes_f32 })
+    }
+}
+
+/// One function of a [`Unit`], whose fields it also has.
+pub struct Context<'a> {
+    unit: Unit<'a>,
     pub symbol: &'a Symbol,
     pub function: &'a Function,
     /// Whether the function is an entry point, which only a launch can call.
     pub is_kernel: bool,
     /// Whether 32-bit float operations flush denormals to a zero of the same sign.
     pub flushes_f32: bool,
+}
+
+impl<'a> Deref for Context<'a> {
+    type Target = Unit<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Unit<'a> {
+        &self.unit
+    }
 }
 
 impl Context<'_> {

@@ -5,12 +5,14 @@
 pub mod analysis;
 mod context;
 mod diagnostic;
+pub mod emit;
 pub mod ir;
 pub mod llvm;
 pub mod passes;
+pub mod pipeline;
 pub mod rules;
 pub mod target;
 pub mod verify;
 
-pub use context::{Context, FpContract, Options};
+pub use context::{Context, FpContract, Options, Unit};
 pub use diagnostic::{Diagnostic, Result};

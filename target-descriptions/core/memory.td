@@ -1,6 +1,6 @@
 // Address spaces, scopes, and the accesses that the target has.
 
-class AddressSpace<int number> {
+class AddressSpace<int number> : Requires<[]> {
   int Number = number;
   bit ReadOnly = false;
   // Only one thread sees it, so volatility and orderings mean nothing there.
@@ -11,7 +11,7 @@ class AddressSpace<int number> {
 
 // The target's `syncscope` names are members of this enum. "" is the default scope.
 def SyncScopes : Enum;
-class SyncScope<string text> : Member<SyncScopes, text>;
+class SyncScope<string text> : Member<SyncScopes, text>, Requires<[]>;
 
 // One load or store can move `counts` elements of `element_bits` each, if it is aligned to its whole size.
 class VectorAccess<list<int> counts, list<int> element_bits> : Requires<[]> {

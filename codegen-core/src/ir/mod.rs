@@ -19,7 +19,7 @@ pub use node::{Access, Align, AsmRef, Flags, Node, Opcode, Origin, StackObject, 
 pub use types::{Kind, Type, TypeDef, Types};
 
 mod generic {
-    include!("generic_bootstrap.rs");
+    include!(concat!(env!("OUT_DIR"), "/generic.rs"));
 }
 pub use generic::{CondCode, Convention, Isd, Ordering, Rounding, op, ty};
-pub(crate) use generic::{INTRINSICS, NODES};
+pub(crate) use generic::NODES;

@@ -7,3 +7,8 @@ pub mod legalize;
 pub mod merge_accesses;
 pub mod promote_allocas;
 pub mod sink;
+pub mod conventions;
+pub mod inline_asm;
+pub mod leave_ssa;
+pub mod resolve;
+pub mod select;

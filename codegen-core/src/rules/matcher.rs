@@ -76,11 +76,21 @@ impl<'a> Matcher<'a> {
 
     /// Whether an instruction that touches memory can be done as part of the root instead.
     #[inline]
-    pub fn can_fold(&self, inst: Value) -> bool {
+    pub fn can_fold(&self, inst: Value) -> i64 {
         let epochs = self.facts.epochs;
-        self.one_use(inst) != 0
+        i64::from(self.one_use(inst) != 0
             && !self.cx.properties(&self.body[inst]).intersects(Properties::IMPURE - Properties::MAY_LOAD)
-            && epochs.get(inst.index()).is_some_and(|epoch| epochs.get(self.root.index()) == Some(epoch))
+            && epochs.get(inst.index()).is_some_and(|epoch| epochs.get(self.root.index()) == Some(epoch)))
+    }
+
+    #[inline]
+    pub fn same_value(&self, a: Value, b: Value) -> i64 {
+        (a == b).into()
+    }
+
+    #[inline]
+    pub fn same_type(&self, a: Value, b: Value) -> i64 {
+        (self.body.ty(a) == self.body.ty(b)).into()
     }
 
     /// A value as an entry of [`Self::fire`]'s captures.
@@ -91,8 +101,9 @@ impl<'a> Matcher<'a> {
 
     /// Offers a rule whose pattern and guards hold. It is taken if the processor has what it requires.
     #[inline]
-    pub fn fire(&mut self, recipe: usize, captures: &[i64]) -> bool {
-        let recipe = &self.cx.target.tables.recipes[recipe];
+    pub fn fire(&mut self, leaf: usize, captures: &[i64]) -> bool {
+        let tables = self.cx.target.tables;
+        let recipe = &tables.recipes[usize::from(tables.leaves[leaf])];
         if !self.cx.target.has(recipe.requires) {
             self.unavailable.get_or_insert(recipe);
             return false;

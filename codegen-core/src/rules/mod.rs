@@ -6,4 +6,4 @@ mod matcher;
 mod recipe;
 
 pub use matcher::{Facts, Matcher};
-pub use recipe::{Emit, Fired, Recipe, RuleInfo, Step, TypeRef, Values, float_bits};
+pub use recipe::{Emit, Fired, Recipe, Step, TypeRef, Values, float_bits};

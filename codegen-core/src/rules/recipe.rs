@@ -12,16 +12,11 @@ use crate::target::PredicateId;
 /// Matched values and computed numbers. The generator refuses a rule that needs more.
 pub(super) type Captures = [i64; 20];
 
-/// A rule as its author knows it.
-pub struct RuleInfo {
-    pub name: &'static str,
-    /// The file and line.
-    pub place: &'static str,
-}
-
 /// Each step appends its results to a list of values, which later steps and `results` refer to by position.
 pub struct Recipe {
-    pub rule: &'static RuleInfo,
+    pub name: &'static str,
+    /// The rule's file and line.
+    pub place: &'static str,
     pub requires: &'static [PredicateId],
     pub steps: &'static [Step],
     pub results: &'static [u8],
@@ -56,6 +51,11 @@ pub trait Emit {
 
     /// Makes a node, and appends to `values` what stands for each of its results.
     fn emit(&mut self, node: Node, results: &[Type], operands: &[Value], values: &mut Values) -> Result<()>;
+
+    /// The same for a last node whose results are exactly those of the rule, so that it can take the matched one's place.
+    fn emit_last(&mut self, node: Node, results: &[Type], operands: &[Value], values: &mut Values) -> Result<()> {
+        self.emit(node, results, operands, values)
+    }
 }
 
 pub type Values = SmallVec<[Value; 16]>;
@@ -77,7 +77,7 @@ impl Fired {
         };
         let origin = sink.body()[self.root].origin;
         let mut values = Values::new();
-        for step in self.recipe.steps {
+        for (index, step) in self.recipe.steps.iter().enumerate() {
             let body = sink.body();
             match *step {
                 Step::Matched(index) => values.push(captured(index)),
@@ -98,7 +98,12 @@ impl Fired {
                     if let Some(like) = like.map(|index| &body[captured(index)]) {
                         node = node.with_flags(like.flags).with_aux(like.aux);
                     }
-                    sink.emit(node, &results, &operands, &mut values)?;
+                    let own = (values.len() as u8..).take(results.len());
+                    if index + 1 == self.recipe.steps.len() && own.eq(self.recipe.results.iter().copied()) {
+                        sink.emit_last(node, &results, &operands, &mut values)?;
+                    } else {
+                        sink.emit(node, &results, &operands, &mut values)?;
+                    }
                 }
             }
         }

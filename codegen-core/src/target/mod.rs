@@ -1,12 +1,14 @@
 //! A back end as the engine sees it: the tables that the generator makes from a description.
 
+mod instructions;
 mod nodes;
 mod subtarget;
 
+pub use instructions::{InstructionInfo, OperandKind, Piece, RegisterClass};
 pub use nodes::{Intrinsic, NodeInfo, Properties, TypeSpec};
-pub use subtarget::Subtarget;
+pub use subtarget::{Features, Subtarget};
 
-use crate::ir::{Ordering, Type, Value};
+use crate::ir::{Convention, Opcode, Ordering, Type, Value};
 use crate::rules::{Matcher, Recipe};
 
 /// An index into [`Target::predicates`].
@@ -15,25 +17,107 @@ pub type PredicateId = u8;
 /// Tries one kind of rules on a node. If it returns true, the matcher holds the rule that won.
 pub type DecisionTree = fn(&mut Matcher<'_>, Value) -> bool;
 
+/// The fields follow the classes of `core/`, whose comments describe them.
 pub struct Target {
     pub name: &'static str,
-    /// The target's own nodes, which count up from the generic ones.
-    pub nodes: &'static [NodeInfo],
+    pub architectures: &'static [&'static str],
+    pub data_layout: &'static str,
+    pub default_processor: &'static str,
+    pub predicates: &'static [Predicate],
+    pub processors: &'static [Processor],
+
+    pub classes: &'static [RegisterClass],
     pub legal_types: &'static [LegalType],
-    /// By opcode. The first row that applies is taken.
-    pub actions: &'static [&'static [ActionRow]],
+    pub asm_constraints: &'static [(&'static str, Type)],
+
     pub spaces: &'static [AddressSpace],
     pub generic_space: u16,
     pub global_space: u16,
     pub stack_space: u16,
     pub parameter_space: u16,
+    pub scopes: &'static [Scope],
     pub vector_accesses: &'static [VectorAccess],
     /// An atomic access with one of these orderings gets a fence of that ordering before it.
     pub fenced_orderings: &'static [Ordering],
+
+    /// The target's own nodes, whose opcodes count up from the generic ones.
+    pub nodes: &'static [NodeInfo],
+    /// The generic ones and the target's, sorted by name.
+    pub intrinsics: &'static [Intrinsic],
+    /// Their opcodes count up from the nodes.
+    pub instructions: &'static [InstructionInfo],
+    pub jump: Opcode,
+    pub conventions: &'static [ConventionInfo],
+
+    /// The first row that applies is taken.
+    pub actions: fn(Opcode) -> &'static [ActionRow],
     pub recipes: &'static [Recipe],
+    /// The recipe of each leaf of the trees.
+    pub leaves: &'static [u16],
     pub combine: DecisionTree,
     pub expand: DecisionTree,
     pub select: DecisionTree,
+}
+
+impl Target {
+    /// The intrinsic that a function's name stands for. The name may have type suffixes, such as `.v2f16.p3`.
+    pub fn intrinsic(&self, mut name: &[u8]) -> Option<&'static Intrinsic> {
+        loop {
+            if let Ok(index) = self.intrinsics.binary_search_by(|intrinsic| intrinsic.name.as_bytes().cmp(name)) {
+                return Some(&self.intrinsics[index]);
+            }
+            let dot = memchr::memrchr(b'.', name)?;
+            let letters: Vec<u8> = name[dot + 1..].iter().copied().filter(|byte| !byte.is_ascii_digit()).collect();
+            let is_type = matches!(letters.strip_prefix(b"v").unwrap_or(&letters), b"i" | b"f" | b"bf" | b"p");
+            name = (is_type && name.last()?.is_ascii_digit()).then_some(&name[..dot])?;
+        }
+    }
+
+    pub fn convention(&self, id: Convention) -> Option<&'static ConventionInfo> {
+        self.conventions.iter().find(|convention| convention.id == id)
+    }
+}
+
+pub struct Predicate {
+    /// A feature's name, or what a condition needs.
+    pub text: &'static str,
+    pub kind: PredicateKind,
+}
+
+pub enum PredicateKind {
+    Feature { implies: &'static [PredicateId] },
+    /// A test of earlier predicates.
+    Condition(fn(&[bool; 256]) -> bool),
+}
+
+pub struct Processor {
+    pub name: &'static str,
+    pub features: &'static [PredicateId],
+}
+
+pub struct Scope {
+    pub name: &'static str,
+    pub requires: &'static [PredicateId],
+}
+
+/// The rules for one calling convention. Each returns `None` for a value that it cannot pass.
+pub struct ConventionInfo {
+    pub id: Convention,
+    pub is_kernel: bool,
+    pub arguments: fn(&mut Passed) -> Option<Placement>,
+    pub results: fn(&mut Passed) -> Option<Placement>,
+}
+
+/// An argument or result on its way through a convention, which may widen its type.
+pub struct Passed {
+    pub ty: Type,
+    pub by_value: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    ScalarSlot,
+    ByteSlot { align_limit: u64 },
 }
 
 pub struct LegalType {
@@ -74,6 +158,7 @@ pub struct AddressSpace {
     /// Only one thread sees it.
     pub private: bool,
     pub overlaps: &'static [u16],
+    pub requires: &'static [PredicateId],
 }
 
 pub struct VectorAccess {

@@ -57,7 +57,8 @@ records! {
     }
     Rule { pattern: Dag, results: Vec<Dag>, guards: Vec<Dag>, cost: i64, predicates: Names }
     Action { nodes: Names, types: Names, to: Option<String>, predicates: Names }
-    AddressSpace { number: u16, read_only: bool, private: bool, overlaps: Vec<u16> }
+    AddressSpace { number: u16, read_only: bool, private: bool, overlaps: Vec<u16>, predicates: Names }
+    SyncScope { text: String, predicates: Names }
     VectorAccess { counts: Vec<u32>, element_bits: Vec<u32>, spaces: Vec<AddressSpace>, plain_only: bool, predicates: Names }
     ConventionAction { kind: ConventionActionKind, types: Names, amount: u32, then: Option<Box<ConventionAction>> }
     CallingConv { actions: Vec<ConventionAction> }
@@ -165,6 +166,7 @@ model! {
         combines: Rule = "Combine",
         actions: Action = "Action",
         spaces: AddressSpace = "AddressSpace",
+        scopes: SyncScope = "SyncScope",
         vector_accesses: VectorAccess = "VectorAccess",
         calling_convs: CallingConv = "CallingConv",
         conventions: Convention = "Convention",

@@ -58,7 +58,7 @@ pub fn file(description: &Description, target: &model::Target) -> Result<TokenSt
             global_space: #global,
             stack_space: #stack,
             parameter_space: #parameter,
-            scopes: SyncScopes::TEXTS,
+            scopes: SCOPES,
             vector_accesses: VECTOR_ACCESSES,
             fenced_orderings: &[#(Ordering::#fenced),*],
             nodes: NODES,
@@ -127,11 +127,20 @@ fn condition(description: &Description, test: &Dag, predicate: &model::Predicate
 }
 
 fn memory(description: &Description) -> Result<TokenStream> {
-    let spaces = description.model.spaces.iter().map(|space| {
+    let mut spaces = Vec::new();
+    for space in &description.model.spaces {
         let (number, overlaps) = (number(space.number), numbers(&space.overlaps));
         let model::AddressSpace { read_only, private, .. } = space;
-        quote!(AddressSpace { number: #number, read_only: #read_only, private: #private, overlaps: #overlaps })
-    });
+        let requires = requires(description, &space.predicates, &space.location)?;
+        spaces.push(quote! {
+            AddressSpace { number: #number, read_only: #read_only, private: #private, overlaps: #overlaps, requires: #requires }
+        });
+    }
+    let mut scopes = Vec::new();
+    for scope in &description.model.scopes {
+        let (name, requires) = (&scope.text, requires(description, &scope.predicates, &scope.location)?);
+        scopes.push(quote!(Scope { name: #name, requires: #requires }));
+    }
     let mut accesses = Vec::new();
     for access in &description.model.vector_accesses {
         let (counts, element_bits) = (numbers(&access.counts), numbers(&access.element_bits));
@@ -145,6 +154,7 @@ fn memory(description: &Description) -> Result<TokenStream> {
     }
     Ok(quote! {
         pub static SPACES: &[AddressSpace] = &[#(#spaces),*];
+        pub static SCOPES: &[Scope] = &[#(#scopes),*];
         pub static VECTOR_ACCESSES: &[VectorAccess] = &[#(#accesses),*];
     })
 }

@@ -1,0 +1,5 @@
+//! Writers of finished code.
+
+mod text;
+
+pub use text::{Counts, Names, TextWriter, write_number};

@@ -1,0 +1,242 @@
+//! Instruction selection: one backward walk that runs the target's decision tree on each node.
+//!
+//! Needs legal types. Uses are seen before definitions, so a pure node that rules have matched through is dropped when
+//! the walk finds it unused. A node in a rule's result is selected in its turn. Afterwards only phis, calls and inline
+//! assembly are not instructions, and a constant or symbol is an operand only where the instruction accepts it.
+
+use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
+
+use super::inline_asm::{self, Constraint};
+use crate::analysis::known_bits;
+use crate::ir::{Body, Flags, Node, Replacements, Type, Value, op};
+use crate::rules::{Emit, Facts, Matcher, Values};
+use crate::target::Properties;
+use crate::{Context, Diagnostic, Result};
+
+/// How many rules may fire for one node of the input. Only rules that undo each other get this far.
+const MAX_RULES_PER_NODE: usize = 1000;
+
+pub fn run(body: &mut Body, cx: &Context) -> Result<()> {
+    let known_zero = known_bits::compute(body, cx);
+    let (uses, epochs) = (count_uses(body, cx), number_epochs(body, cx));
+    let mut selector = Selector { known_zero, uses, epochs, ..Selector::new(body, cx) };
+    let mut selected = Vec::new();
+    for block in selector.body.blocks.keys().rev() {
+        let mut insts = std::mem::take(&mut selector.body.blocks[block].insts);
+        for inst in insts.drain(..).rev() {
+            if selector.uses[inst.index()] != DEAD {
+                selector.select(inst, &mut selected)?;
+            }
+        }
+        insts.extend(selected.drain(..).rev());
+        selector.body.blocks[block].insts = insts;
+    }
+    selector.body.replace_uses(&selector.replacements);
+
+    let mut selector = Selector::new(body, cx);
+    for block in selector.body.blocks.keys() {
+        let mut insts = std::mem::take(&mut selector.body.blocks[block].insts);
+        for inst in insts.drain(..) {
+            selector.place(inst, &mut selected)?;
+        }
+        insts.append(&mut selected);
+        selector.body.blocks[block].insts = insts;
+    }
+    Ok(())
+}
+
+/// In place of a count: no required instruction depends on this one.
+const DEAD: u32 = u32::MAX;
+
+/// How often each value is used by the instructions that are required, and by those that they depend on.
+fn count_uses(body: &Body, cx: &Context) -> Vec<u32> {
+    let mut uses = vec![DEAD; body.value_count()];
+    let mut live: Vec<Value> = body.insts().filter(|&inst| cx.is_required(&body[inst])).collect();
+    live.iter().for_each(|inst| uses[inst.index()] = 0);
+    while let Some(inst) = live.pop() {
+        for &operand in body.operands(inst) {
+            // All the results of an instruction share its count.
+            let definition = body.definition(operand);
+            let count = &mut uses[definition.index()];
+            if *count == DEAD {
+                *count = 0;
+                live.push(definition);
+            }
+            *count += 1;
+        }
+    }
+    uses
+}
+
+/// See [`Facts::epochs`].
+fn number_epochs(body: &Body, cx: &Context) -> Vec<u32> {
+    let mut epochs = vec![0; body.value_count()];
+    let mut epoch = 1;
+    for inst in body.insts() {
+        epochs[inst.index()] = epoch;
+        epoch += u32::from(cx.properties(&body[inst]).intersects(Properties::IMPURE - Properties::MAY_LOAD));
+    }
+    epochs
+}
+
+pub(super) struct Selector<'a> {
+    pub body: &'a mut Body,
+    cx: &'a Context<'a>,
+    known_zero: Vec<u64>,
+    /// Empty outside the main walk, where nothing is dropped.
+    uses: Vec<u32>,
+    epochs: Vec<u32>,
+    replacements: Replacements,
+    /// The node being selected.
+    root: Value,
+    /// What remains to be selected for it, in program order.
+    pending: Vec<Value>,
+}
+
+impl<'a> Selector<'a> {
+    pub fn new(body: &'a mut Body, cx: &'a Context<'a>) -> Self {
+        let (known_zero, uses, epochs, replacements, pending) = Default::default();
+        Selector { body, cx, known_zero, uses, epochs, replacements, root: Value::new(0), pending }
+    }
+
+    /// Selects a node that was made after the main walk, and appends its instructions. Returns its value.
+    pub fn append(&mut self, node: Node, operands: &[Value], insts: &mut Vec<Value>) -> Result<Value> {
+        let inst = self.body.add(node, operands);
+        let mut selected = Vec::new();
+        self.select(inst, &mut selected)?;
+        for inst in selected.into_iter().rev() {
+            self.body.operands_mut(inst).iter_mut().for_each(|operand| *operand = self.replacements.get(*operand));
+            if node.opcode == op::COPY { insts.push(inst) } else { self.place(inst, insts)? }
+        }
+        Ok(self.replacements.get(inst))
+    }
+
+    /// Appends an instruction, after copies of the constants and symbols that it does not accept as they are.
+    fn place(&mut self, inst: Value, insts: &mut Vec<Value>) -> Result<()> {
+        let node = self.body[inst];
+        let kinds = self.cx.target.instruction(node.opcode).map(|info| info.operands);
+        let mut asm_inputs = SmallVec::<[Constraint; 8]>::new();
+        for index in 0..self.body.operands(inst).len() {
+            let operand = self.body.operand(inst, index);
+            let leaf = self.body[operand];
+            let accepts = match (leaf.opcode, kinds) {
+                (op::IMM, Some(kinds)) => kinds[index].accepts_constant,
+                (op::SYMBOL | op::SLOT, Some(kinds)) => kinds[index].accepts_symbol,
+                (op::IMM | op::SYMBOL | op::SLOT, None) if node.opcode == op::INLINE_ASM => {
+                    if asm_inputs.is_empty() {
+                        asm_inputs = inline_asm::constraints(&self.body.asms[node.asm().index() as usize], self.cx)?;
+                        asm_inputs.retain(|constraint| !matches!(constraint, Constraint::Output(_)));
+                    }
+                    !matches!(asm_inputs[index], Constraint::Input(_))
+                }
+                _ => true,
+            };
+            if !accepts {
+                let copy = self.append(Node::new(op::COPY, leaf.ty, node.origin), &[operand], insts)?;
+                self.body.operands_mut(inst)[index] = copy;
+            }
+        }
+        insts.push(inst);
+        Ok(())
+    }
+
+    /// Appends the instructions for `inst` to `selected`, the last one first.
+    fn select(&mut self, inst: Value, selected: &mut Vec<Value>) -> Result<()> {
+        let mut budget = MAX_RULES_PER_NODE;
+        self.pending.push(inst);
+        while let Some(inst) = self.pending.pop() {
+            let node = &self.body[inst];
+            if self.uses.get(inst.index()) == Some(&0) && !self.cx.is_required(node) {
+                self.release_operands(inst);
+            } else if self.cx.target.instruction(node.opcode).is_some()
+                || matches!(node.opcode, op::PHI | op::CALL_BEGIN | op::CALL | op::CALL_END | op::INLINE_ASM)
+            {
+                selected.push(inst);
+            } else {
+                let endless = || Diagnostic::at(node.origin.offset, "the selection rules rewrite this without end");
+                budget = budget.checked_sub(1).ok_or_else(endless)?;
+                self.apply_rule(inst)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_rule(&mut self, inst: Value) -> Result<()> {
+        let facts = Facts { known_zero: &self.known_zero, uses: &self.uses, epochs: &self.epochs };
+        let mut matcher = Matcher::new(self.cx, self.body, facts, inst);
+        let Some(fired) = matcher.run(self.cx.target.tables.select) else { return Err(self.failure(inst, &matcher)) };
+        self.root = inst;
+        self.release_operands(inst);
+        let results = fired.build(self)?;
+        if results.first().is_some_and(|&first| first != inst) {
+            let count = self.uses.get(inst.index()).copied().unwrap_or(0);
+            for (old, new) in self.body.results(inst).zip(results) {
+                self.replacements.set(old, new);
+                self.add_uses(new, count);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn add_uses(&mut self, value: Value, count: u32) {
+        if let Some(uses) = self.uses.get_mut(self.body.definition(value).index()) {
+            *uses = uses.wrapping_add(count);
+        }
+    }
+
+    fn release_operands(&mut self, inst: Value) {
+        (0..self.body.operands(inst).len()).for_each(|index| self.add_uses(self.body.operand(inst, index), u32::MAX));
+    }
+
+    #[cold]
+    fn failure(&self, inst: Value, matcher: &Matcher) -> Diagnostic {
+        let (node, target) = (&self.body[inst], self.cx.target);
+        let mut types: Vec<Type> = Vec::new();
+        for value in self.body.operands(inst).iter().copied().chain(self.body.results(inst)) {
+            let ty = self.body.ty(value);
+            types.extend((!types.contains(&ty) && self.cx.layout.is_sized(ty)).then_some(ty));
+        }
+        let types: Vec<String> = types.iter().map(|&ty| self.cx.module.types.display(ty).to_string()).collect();
+        let on = if types.is_empty() { String::new() } else { format!(" on {}", types.join(", ")) };
+        let (processor, name) = (target.features.processor(), target.name(node.opcode));
+        let error = Diagnostic::at(node.origin.offset, format!("{processor} has no instruction for `{name}`{on}"));
+        match matcher.unavailable {
+            Some(rule) => {
+                let needs = target.features.lacking(rule.requires);
+                error.note(format!("the rule `{}` ({}) matches but needs {needs}", rule.name, rule.place))
+            }
+            None => error,
+        }
+    }
+}
+
+impl Emit for Selector<'_> {
+    fn body(&mut self) -> &mut Body {
+        self.body
+    }
+
+    fn emit(&mut self, node: Node, results: &[Type], operands: &[Value], values: &mut Values) -> Result<()> {
+        let inst = self.body.add_with_results(node, results, operands);
+        if !self.uses.is_empty() {
+            self.uses.resize(self.body.value_count(), 0);
+            // It stands where the root did, so it may fold what the root could.
+            self.epochs.resize(self.body.value_count(), self.epochs[self.root.index()]);
+        }
+        operands.iter().for_each(|&operand| self.add_uses(operand, 1));
+        values.extend(self.body.results(inst));
+        self.pending.push(inst);
+        Ok(())
+    }
+
+    fn emit_last(&mut self, node: Node, results: &[Type], operands: &[Value], values: &mut Values) -> Result<()> {
+        self.body.change(self.root, node.opcode, operands);
+        let root = &mut self.body[self.root];
+        (root.aux, root.flags) = (node.aux, node.flags | root.flags & Flags::NO_UNROLL);
+        operands.iter().for_each(|&operand| self.add_uses(operand, 1));
+        values.extend((self.root.index()..).take(results.len()).map(Value::new));
+        self.pending.push(self.root);
+        Ok(())
+    }
+}

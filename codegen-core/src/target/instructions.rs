@@ -1,0 +1,63 @@
+//! What a description says about instructions, their operands and the register classes.
+
+use super::{PredicateId, Properties};
+use crate::ir::Opcode;
+
+pub struct RegisterClass {
+    pub name: &'static str,
+    /// What the number of a virtual register follows.
+    pub prefix: &'static str,
+    /// How the assembly language names the class.
+    pub text: &'static str,
+    /// Numbers in the target's `Registers` enum. Empty for a class of virtual registers.
+    pub members: &'static [u8],
+}
+
+pub struct InstructionInfo {
+    pub name: &'static str,
+    pub properties: Properties,
+    pub requires: &'static [PredicateId],
+    pub results: &'static [&'static OperandKind],
+    /// An operand matcher stands here for its parts.
+    pub operands: &'static [&'static OperandKind],
+    pub syntax: &'static [Piece],
+    /// The conditional branch that is taken when this one is not.
+    pub opposite: Option<Opcode>,
+}
+
+pub enum Piece {
+    Text(&'static str),
+    /// The result at this position.
+    Output(u8),
+    /// The operand at this position.
+    Input(u8),
+    /// The block that a branch goes to.
+    Label,
+}
+
+/// As the `Operand` class of `core/instructions.td`.
+pub struct OperandKind {
+    pub class: Option<u8>,
+    pub accepts_constant: bool,
+    pub accepts_symbol: bool,
+    pub prefix: &'static str,
+    pub hex_digits: u8,
+    pub omit_zero: bool,
+    /// For an enum, the text of each member.
+    pub members: &'static [&'static str],
+}
+
+impl OperandKind {
+    /// A constant that is printed in decimal, or as one of `members` if there are any.
+    pub const fn member_of(members: &'static [&'static str]) -> OperandKind {
+        OperandKind {
+            class: None,
+            accepts_constant: true,
+            accepts_symbol: false,
+            prefix: "",
+            hex_digits: 0,
+            omit_zero: false,
+            members,
+        }
+    }
+}
