@@ -47,6 +47,8 @@ mod de;
 mod dump;
 mod error;
 mod eval;
+#[cfg(feature = "generator")]
+pub mod generator;
 mod limits;
 mod loader;
 mod read;

@@ -1,8 +1,8 @@
 // The operators of guards and transforms, which are evaluated while a rule is matched.
 //
 // They compute with 64-bit signed numbers, and 0 is false. Where a number is expected, `$x` is the sign-extended value
-// of a matched constant, a member is its number, and a keyed table looks its operands up. The nodes `add`, `sub`,
-// `mul`, `and`, `or`, `xor`, `shl` and `srl` serve as operators here too.
+// of a matched constant, a member or an address space is its number, a predicate is whether it holds, and a keyed table
+// looks its operands up. The nodes `add`, `sub`, `mul`, `and`, `or`, `xor`, `shl` and `srl` serve as operators here too.
 
 class Sort;
 def NumberSort : Sort; // Any expression.

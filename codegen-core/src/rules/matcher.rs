@@ -84,6 +84,11 @@ impl<'a> Matcher<'a> {
     }
 
     #[inline]
+    pub fn holds(&self, predicate: i64) -> i64 {
+        self.cx.target.has(&[predicate as u8]).into()
+    }
+
+    #[inline]
     pub fn same_value(&self, a: Value, b: Value) -> i64 {
         (a == b).into()
     }

@@ -3,6 +3,8 @@
 //! Each struct mirrors the class of the same name, whose comments describe the fields. Records refer to each other by
 //! name.
 
+#![allow(missing_docs)]
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Dag, Error, Location, Records};
@@ -13,9 +15,9 @@ macro_rules! records {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "PascalCase")]
         pub struct $class {
-            #[serde(rename = "$name")]
+            #[serde(rename = "Id", alias = "$name")]
             pub id: String,
-            #[serde(rename = "$location")]
+            #[serde(rename = "At", alias = "$location")]
             pub location: Location,
             $(pub $field: $ty,)*
         }

@@ -65,7 +65,8 @@ impl Compiler<'_> {
                 let number = description.member_number(name).map(u16::from).or(space);
                 (number.map(|number| Expr::Literal(number.into())))
                     .or_else(|| description.types.position(name).map(Expr::Type))
-                    .ok_or_else(|| self.error(format!("`{name}` is not a member, an address space or a type")))
+                    .or_else(|| Some(Expr::Builtin("holds".to_owned(), vec![Expr::Literal(description.predicates.position(name)? as i64)])))
+                    .ok_or_else(|| self.error(format!("`{name}` is not a member, an address space, a type or a predicate")))
             }
             (Datum::Unset, Some(name)) => {
                 let part = self.named(name)?;
