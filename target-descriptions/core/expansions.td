@@ -89,7 +89,8 @@ defvar BytesInPairs = (or (shl (and $a, 0x00ff00ff00ff00ff), 8), (and (srl $a, 8
 defvar BytesInFours = Exchanged<BytesInPairs, 16, 0x0000ffff0000ffff>.Dag;
 def bswap_i16 : Expand<(bswap i16:$a), (fshl $a, $a, 8)>;
 def bswap_i32 : Expand<(bswap i32:$a), (fshl BytesInPairs, BytesInPairs, 16)>;
-def bswap_i64 : Expand<(bswap i64:$a), (fshl BytesInFours, BytesInFours, 32)>;
+// Only 64 bits get this far.
+def bswap_widest : Expand<(bswap $a), (fshl BytesInFours, BytesInFours, 32)>;
 
 defvar NibblesReversed = Exchanged<(bswap $a), 4, 0x0f0f0f0f0f0f0f0f>.Dag;
 defvar PairsReversed = Exchanged<NibblesReversed, 2, 0x3333333333333333>.Dag;

@@ -41,7 +41,7 @@ def modifiers;
 
 // `syntax` is the assembly text, in which `$name` or `${name}` is a result or an operand, `$label` is a branch's first
 // successor, and `$$` is a dollar sign.
-class Instruction<dag results, dag operands, string syntax, list<dag> meaning> : Requires<[]> {
+class Instruction<dag results, dag operands, string syntax, list<dag> meaning> : Predicated {
   dag Results = results;
   dag Operands = operands;
   string Syntax = syntax;

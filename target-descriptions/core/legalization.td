@@ -8,7 +8,7 @@
 // expanded by an `Expand` rule or by its meaning, or scalarized if it works on vectors.
 
 // It applies to each of `nodes` that has a result or operand of one of `types`.
-class Action<list<SDNode> nodes, list<ValueType> types> : Requires<[]> {
+class Action<list<SDNode> nodes, list<ValueType> types> : Predicated {
   list<SDNode> Nodes = nodes;
   list<ValueType> Types = types;
 }

@@ -1,6 +1,6 @@
 // Address spaces, scopes, and the accesses that the target has.
 
-class AddressSpace<int number> : Requires<[]> {
+class AddressSpace<int number> : Predicated {
   int Number = number;
   bit ReadOnly = false;
   // Only one thread sees it, so volatility and orderings mean nothing there.
@@ -11,10 +11,10 @@ class AddressSpace<int number> : Requires<[]> {
 
 // The target's `syncscope` names are members of this enum. "" is the default scope.
 def SyncScopes : Enum;
-class SyncScope<string text> : Member<SyncScopes, text>, Requires<[]>;
+class SyncScope<string text> : Member<SyncScopes, text>, Predicated;
 
 // One load or store can move `counts` elements of `element_bits` each, if it is aligned to its whole size.
-class VectorAccess<list<int> counts, list<int> element_bits> : Requires<[]> {
+class VectorAccess<list<int> counts, list<int> element_bits> : Predicated {
   list<int> Counts = counts;
   list<int> ElementBits = element_bits;
   list<AddressSpace> Spaces = []; // Empty for all.

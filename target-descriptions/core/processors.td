@@ -18,6 +18,11 @@ class Condition<dag test, string text> : Predicate {
   dag Test = test;
 }
 
+// What applies only where its predicates hold. `let` or `Requires` sets them.
+class Predicated {
+  list<Predicate> Predicates = [];
+}
+
 class Requires<list<Predicate> predicates> {
   list<Predicate> Predicates = predicates;
 }

@@ -18,7 +18,7 @@
 
 def value;
 
-class Rule<dag pattern, list<dag> results, list<dag> guards> : Requires<[]> {
+class Rule<dag pattern, list<dag> results, list<dag> guards> : Predicated {
   dag Pattern = pattern;
   list<dag> Results = results; // One for each result of the pattern's root, or one node that has them all.
   list<dag> Guards = guards;

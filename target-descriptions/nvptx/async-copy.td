@@ -10,7 +10,7 @@ foreach form = [["ca", "4"], ["ca", "8"], ["ca", "16"], ["cg", "16"]] in foreach
   defvar operands = !con((ins Address:$to, Address:$from), size);
   def : NVVM<name # "." # form[1] # !if(partial, ".s", ""), node>;
   def !toupper(id) : Inst<(outs), operands, name # " $to, $from, " # form[1] # !if(partial, ", $size", ""),
-                          Apply<node, operands>.Dag>, Requires<[SM80]>;
+                          !setdagop(Named<operands>.Dag, node)>, Requires<[SM80]>;
 }
 
 defm CP_ASYNC_COMMIT : Synchronizes<"cp.async.commit.group", "cp.async.commit_group", (ins), "commit_copies", [SM80]>;

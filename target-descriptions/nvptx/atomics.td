@@ -15,7 +15,7 @@ defm FENCE_CLUSTER : Synchronizes<"fence.sc.cluster", "fence.sc.cluster", (ins),
 
 // A sequentially consistent update has a fence before it, and then needs only `after_fence`.
 class UpdateSemantics<Member after_fence> : KeyedTable<[Ordering], Semantics> {
-  let Rows = [(row [NotAtomic, Unordered, Monotonic], Relaxed), (row Acquire, Acquiring), (row Release, Releasing),
+  let Rows = [(row AtMostRelaxed, Relaxed), (row Acquire, Acquiring), (row Release, Releasing),
               (row AcqRel, AcquiringAndReleasing), (row SeqCst, after_fence)];
 }
 def UpdateSemanticsOf : UpdateSemantics<AcquiringAndReleasing>;
@@ -30,7 +30,7 @@ def AtomicSpaceOf : KeyedTable<[Number], StateSpace> {
 defvar AtomPrefix = "atom${semantics}${scope}${space}.";
 class AtomicInstruction<dag results, dag operands, string syntax, SDNode node, KeyedTable semantics>
     : Instruction<results, !con((ins Address:$p), operands, (ins Semantics:$semantics, ScopeModifier:$scope, StateSpace:$space)),
-                  syntax, [!con((node:$m $p), Apply<node, operands>.Dag)]>,
+                  syntax, [!con((node:$m $p), !setdagop(Named<operands>.Dag, node))]>,
       WithModifiers<(modifiers (semantics (ordering $m)):$semantics, (ScopeOf (sync_scope $m)):$scope,
                                (AtomicSpaceOf (address_space $m)):$space)>;
 
@@ -70,6 +70,6 @@ foreach width = [16, 32, 64] in {
 // The scope `.sys` on 128 bits came one version after the instruction.
 def ATOM_CAS_B128 : AtomicInstruction<
   (outs Int64:$d0, Int64:$d1), (ins Int64:$a0, Int64:$a1, Int64:$b0, Int64:$b1),
-  "{ .reg .b128 %old, %expected, %new; mov.b128 %expected, {$a0, $a1}; mov.b128 %new, {$b0, $b1}; " # AtomPrefix
-    # "cas.b128 %old, $p, %expected, %new; mov.b128 {$d0, $d1}, %old; }",
+  !strconcat("{ .reg .b128 %old, %expected, %new; mov.b128 %expected, {$a0, $a1}; mov.b128 %new, {$b0, $b1}; ",
+             AtomPrefix, "cas.b128 %old, $p, %expected, %new; mov.b128 {$d0, $d1}, %old; }"),
   atomic_cas_pair, CasSemanticsOf>, Requires<[SM90, NeedsPTX84]>;

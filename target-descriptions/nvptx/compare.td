@@ -53,8 +53,9 @@ def CompareTypeOf : KeyedTable<[CondCode, TypeKey], DataType> {
 }
 
 // f16 follows the mode of f32. f64 and bfloat have no `.ftz`.
+defvar FlushingCompares = [f32, f16, v2f16];
 def CompareFtzOf : KeyedTable<[TypeKey, Number], Ftz> {
-  let Rows = [(row [f32, f16, v2f16], 1, FlushDenormals), (row ?, ?, KeepDenormals)];
+  let Rows = [(row FlushingCompares, 1, FlushDenormals), (row ?, ?, KeepDenormals)];
 }
 
 defvar ModeOfCompare = (CompareModeOf $cc, (type_of $a));

@@ -19,7 +19,7 @@ multiclass VoidIntrinsic<string name, string syntax, dag operands, list<SDNodePr
                               IsOpaque<opaque>;
   defvar node = !cast<SDNode>("ptx_" # !tolower(NAME));
   def _intrinsic : NVVM<name, node>;
-  def NAME : Inst<(outs), operands, syntax, Apply<node, operands>.Dag>, Requires<predicates>;
+  def NAME : Inst<(outs), operands, syntax, !setdagop(Named<operands>.Dag, node)>, Requires<predicates>;
 }
 
 defvar Orders = [MayLoad, MayStore, SideEffects];

@@ -63,7 +63,7 @@ def : NVVM<"f2h.rn", ptx_half_bits>;
 
 // To ten bits of fraction, with ties away from zero.
 def ptx_to_tf32 : SDNode<SDTypeProfile<(outs i32), (ins f32:$a)>>,
-                  Means<[(and (select (setcc $a, $a, SETUO), 0x7fffffff, (add (bitcast $a), 0x1000)), -0x2000)]>;
+                  Means<[(and (select (setcc $a, $a, SETUO), 0x7fffffff, (add (bitcast $a), 0x1000)), 0xffffe000)]>;
 def : NVVM<"f2tf32.rna", ptx_to_tf32>;
 def CVT_TF32_F32 : Unary<"cvt.rna.tf32.f32", I32, (ptx_to_tf32 $a), F32>, Requires<[SM80]>;
 

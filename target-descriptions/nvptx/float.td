@@ -46,7 +46,7 @@ def SinglePair : FloatFormat<"f32x2", F32x2, [SM100]>;
 multiclass Arithmetic<string mnemonic, FloatFormat format, int arity, SDNode node, dag generic, dag rounding,
                       list<Predicate> predicates> {
   defvar sources = Group<"x", arity, format.Kind>;
-  defvar values = Apply<node, sources.Ins>.Dag;
+  defvar values = !setdagop(Named<sources.Ins>.Dag, node);
   defvar mode = !if(format.AnyRounding, (node $mode), (node ToNearestEven));
   def NAME : Inst<(outs format.Kind:$d), !con(sources.Ins, (ins Round:$round), !if(format.Flushes, (ins Ftz:$ftz), (ins))),
                   mnemonic # "${round}" # !if(format.Flushes, "${ftz}.", ".") # format.Suffix # " $d, "

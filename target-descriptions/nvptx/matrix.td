@@ -27,7 +27,7 @@ foreach count = [1, 2, 4] in foreach order = ["", ".trans"] in {
   def : NVVM<"st" # shape # ".b16", storing>;
   def ST # !toupper(id) : Inst<(outs), !con((ins Address:$p), rows.Ins, (ins StateSpace:$space)),
                                "st" # shape # "${space}.b16 $p, " # rows.Text,
-                               !con((storing:$m $p), Apply<storing, rows.Ins>.Dag)>,
+                               !con((storing:$m $p), !setdagop(Named<rows.Ins>.Dag, storing))>,
                           WithModifiers<space>, Requires<[SM90]>;
 }
 

@@ -16,7 +16,7 @@ def Cta : Member<ScopeModifier, ".cta">;
 // PTX has no scope below the block.
 def ScopeOf : KeyedTable<[SyncScopes], ScopeModifier> {
   let Rows = [(row SystemScope, Sys), (row DeviceScope, Gpu), (row ClusterScope, Cluster),
-              (row [BlockScope, ThreadScope], Cta)];
+              (row BlockScope, Cta), (row ThreadScope, Cta)];
 }
 
 def Semantics : Enum;
@@ -29,6 +29,9 @@ def Releasing : Member<Semantics, ".release">;
 def AcquiringAndReleasing : Member<Semantics, ".acq_rel">;
 def Sequential : Member<Semantics, ".sc">;
 
+defvar RelaxedOrderings = [Unordered, Monotonic];
+defvar AtMostRelaxed = [NotAtomic, Unordered, Monotonic];
+
 // By ordering, volatility, address space, and whether there is `.mmio`. A sequentially consistent access has a fence
 // before it, and so needs only the semantics `strong` itself.
 class AccessSemantics<Member strong, list<Member> orderings> : KeyedTable<[Ordering, Number, Number, Number], Semantics> {
@@ -36,9 +39,9 @@ class AccessSemantics<Member strong, list<Member> orderings> : KeyedTable<[Order
   let Rows = [
     (row ?, ?, [Const, Local, Param], ?, Weak),
     (row NotAtomic, 0, ?, ?, Weak),
-    (row [Unordered, Monotonic], 0, ?, ?, Relaxed),
-    (row [Unordered, Monotonic], 1, Global, 1, Mmio),
-    (row [NotAtomic, Unordered, Monotonic], 1, ?, ?, Volatile),
+    (row RelaxedOrderings, 0, ?, ?, Relaxed),
+    (row RelaxedOrderings, 1, Global, 1, Mmio),
+    (row AtMostRelaxed, 1, ?, ?, Volatile),
     (row orderings, ?, ?, ?, strong),
   ];
 }
@@ -47,7 +50,7 @@ def StoreSemanticsOf : AccessSemantics<Releasing, [Release, AcqRel, SeqCst]>;
 
 // By semantics, volatility and the scope that is asked for.
 def AccessScopeOf : KeyedTable<[Semantics, Number, ScopeModifier], ScopeModifier> {
-  let Rows = [(row [Weak, Volatile], ?, ?, NoScope), (row ?, 1, ?, Sys), (row ?, ?, Gpu, Gpu),
+  let Rows = [(row Weak, ?, ?, NoScope), (row Volatile, ?, ?, NoScope), (row ?, 1, ?, Sys), (row ?, ?, Gpu, Gpu),
               (row ?, ?, Cluster, Cluster), (row ?, ?, Cta, Cta), (row ?, ?, ?, Sys)];
 }
 
@@ -96,7 +99,7 @@ class UniformLoad<SDNode node, Elements elements>
 class Store<SDNode node, Elements elements>
     : Inst<(outs), !con((ins Address:$p), elements.Ins, AccessModifiers<StoreSemanticsOf>.Operands),
            "st${semantics}${scope}${space}" # elements.Suffix # "${type} $p, " # elements.List,
-           !con((node:$m $p), Apply<node, elements.Ins>.Dag)>,
+           !con((node:$m $p), !setdagop(Named<elements.Ins>.Dag, node))>,
       WithModifiers<AccessModifiers<StoreSemanticsOf>.Values>;
 
 multiclass Accesses<int count, int width, list<Predicate> predicates = []> {

@@ -4,8 +4,11 @@
 defvar Versions = [32, 40, 41, 42, 43, 50, 60, 61, 62, 63, 64, 65, 70, 71, 72, 73, 74, 75, 76, 77, 78, 80, 81, 82, 83,
                    84, 85, 86, 87, 88, 90, 91, 92];
 def PTX32 : Feature<"ptx32">;
-foreach i = !range(1, !size(Versions)) in
-  def PTX # Versions[i] : Feature<"ptx" # Versions[i], [!cast<Feature>("PTX" # Versions[!sub(i, 1)])]>;
+foreach i = !range(1, !size(Versions)) in {
+  defvar version = Versions[i];
+  defvar previous = Versions[!sub(i, 1)];
+  def PTX # version : Feature<"ptx" # version, [!cast<Feature>("PTX" # previous)]>;
+}
 
 // On where no version is asked for. The output then declares the lowest one that its instructions need.
 def AnyVersion : Feature<"any-ptx">;

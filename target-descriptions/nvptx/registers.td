@@ -95,7 +95,7 @@ class Group<string prefix, int count, TypeSet kind> {
   dag Ins = !dag(ins, !listsplat(kind, count), Names);
   string Text = Braced<Names>.Text;
 }
-// `node` applied to the names of `operands`, in order.
-class Apply<SDNode node, dag operands> {
-  dag Dag = !dag(node, ?, !foreach(i, !range(!size(operands)), !getdagname(operands, i)));
+// The names of `operands`, in order, for `!setdagop` to apply a node to.
+class Named<dag operands> {
+  dag Dag = !dag(ins, ?, !foreach(i, !range(!size(operands)), !getdagname(operands, i)));
 }

@@ -6,7 +6,7 @@ multiclass Collective<string name, dag results, dag operands, string syntax, str
   def ptx_ # !tolower(NAME) : SDNode<SDTypeProfile<results, operands>, properties # [Convergent]>, IsPrimitive<primitive>;
   defvar node = !cast<SDNode>("ptx_" # !tolower(NAME));
   def _intrinsic : NVVM<name, node>;
-  def NAME : Inst<results, operands, syntax, Apply<node, operands>.Dag>, Requires<predicates>;
+  def NAME : Inst<results, operands, syntax, !setdagop(Named<operands>.Dag, node)>, Requires<predicates>;
 }
 
 //===--- Barriers ---===//
