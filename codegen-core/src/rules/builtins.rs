@@ -108,3 +108,24 @@ fn reciprocal_shift(divisor: i64, width: i64, active: i64) -> Option<i64> {
         excess <= 1 << (width + shift - active).clamp(0, 127)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{reciprocal, reciprocal_shift};
+
+    #[test]
+    fn reciprocals_divide_every_short_dividend() {
+        const WIDTH: i64 = 9;
+        for divisor in (3..1i64 << WIDTH).filter(|divisor| divisor.count_ones() > 1) {
+            for active in 1..=WIDTH {
+                let Some(shift) = reciprocal_shift(divisor, WIDTH, active) else {
+                    assert_eq!(active, WIDTH, "no reciprocal of {divisor}");
+                    continue;
+                };
+                let factor = reciprocal(divisor, WIDTH + shift).0 as i64;
+                assert!(factor < 1 << WIDTH);
+                assert!((0..1 << active).all(|a| (a * factor) >> (WIDTH + shift) == a / divisor), "{divisor}");
+            }
+        }
+    }
+}
