@@ -70,14 +70,14 @@ impl Legalizer<'_> {
         let lane_bits = field.ty.element_bits();
         let is_same_place = |part: Field| (part.offset, part.bits) == (field.offset, field.bits);
         match *parts {
-            [(part, value)] if is_same_place(part) && !(field.ty.is_int() && part.ty.is_int()) => {
+            [(part, value)] if is_same_place(part) && part.ty.bits() == field.ty.bits() => {
                 return self.reinterpret(value, field.ty);
             }
             [(part, vector)] if self.has_lane_moves(part.ty) && part.ty.element_bits() == field.bits => {
                 let (start, bits) = (field.offset.wrapping_sub(part.offset), u64::from(field.bits));
                 if start % bits == 0 && start < part.bits.into() {
                     let lane = self.lane(vector, (start / bits) as u32)?;
-                    return self.reinterpret(lane, field.ty);
+                    return self.cut(field, &[(Field { ty: part.ty.element(), ..field }, lane)]);
                 }
             }
             _ if self.has_lane_moves(field.ty) && parts.iter().all(|part| part.0.bits == lane_bits) => {
