@@ -2,9 +2,9 @@
 
 use std::ops::Deref;
 
-use crate::{Diagnostic, Result};
 use crate::ir::{Convention, DataLayout, Function, Module, Node, Symbol, Type, op};
 use crate::target::{ConventionInfo, Properties, Subtarget};
+use crate::{Diagnostic, Result};
 
 /// Which multiplications and additions may be fused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,12 @@ pub enum FpContract {
 pub struct Options {
     pub optimize: bool,
     pub fp_contract: FpContract,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options { optimize: true, fp_contract: FpContract::default() }
+    }
 }
 
 /// A module that is being compiled for one subtarget.

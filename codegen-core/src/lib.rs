@@ -3,6 +3,7 @@
 //! It names no target and keeps no global state. A back end reaches it as one `&'static` [`target::Target`].
 
 pub mod analysis;
+pub mod backend;
 mod context;
 mod diagnostic;
 pub mod emit;

@@ -2,7 +2,10 @@
 //!
 //! The status is 0 for success, 1 for refused input, whose message goes to standard error, and 2 for a wrong call.
 
+mod compile;
 mod output;
+mod statistics;
+mod targets;
 mod tblgen;
 
 use std::ffi::OsString;
@@ -17,12 +20,18 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 #[derive(Parser)]
 #[command(name = "tdforge", version, about)]
 enum Command {
+    /// Compile LLVM IR for a GPU
+    Compile(compile::Options),
+    /// List the targets with their processors and features
+    Targets,
     /// Evaluate a TableGen file and print its records
     Tblgen(tblgen::Options),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Command::parse_from(with_two_dashes(std::env::args_os().collect())) {
+        Command::Compile(options) => compile::run(&options),
+        Command::Targets => targets::run(),
         Command::Tblgen(options) => tblgen::run(&options),
     };
     match outcome {

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
+use tdforge_tablegen::generator::Model;
 use tdforge_tablegen::{Loader, Records};
 
 use super::output::{self, IfUnchanged};
@@ -42,11 +43,22 @@ pub struct Options {
     /// Evaluate the file and print nothing
     #[arg(long, group = "action")]
     null_backend: bool,
+    /// Print the target model of a back-end description as RON
+    #[arg(long, group = "action")]
+    dump_ron: bool,
+    /// Check a back-end description and print its tables as Rust
+    #[arg(long, group = "action")]
+    gen_rust: bool,
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     let records = load(options)?;
     records.warnings().iter().for_each(|warning| report(warning));
+    let generated = match options {
+        Options { dump_ron: true, .. } => Some(Model::new(&records)?.to_ron()? + "\n"),
+        Options { gen_rust: true, .. } => Some(Model::new(&records)?.to_rust()?),
+        _ => None,
+    };
     // The depfile comes first, so that no new output stands beside a stale one.
     if let Some(depfile) = &options.depfile {
         let included = records.files().filter(|&path| path != options.input);
@@ -55,6 +67,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     }
     let if_unchanged = if options.write_if_changed { IfUnchanged::Keep } else { IfUnchanged::Replace };
     output::write(&options.output, if_unchanged, |out| match options {
+        _ if let Some(text) = &generated => out.write_all(text.as_bytes()),
         Options { null_backend: true, .. } => Ok(()),
         Options { dump_json: true, .. } => records.write_json(out),
         _ => records.write_text(out),

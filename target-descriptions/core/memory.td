@@ -2,6 +2,8 @@
 
 class AddressSpace<int number> : Predicated {
   int Number = number;
+  // The sizes that a data layout may give its pointers.
+  list<int> PointerBits = [64];
   bit ReadOnly = false;
   // Only one thread sees it, so volatility and orderings mean nothing there.
   bit Private = false;

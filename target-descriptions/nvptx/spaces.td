@@ -2,10 +2,12 @@
 
 def Generic : AddressSpace<0>;
 def Global : AddressSpace<1>;
-def Shared : AddressSpace<3> { let Overlaps = [7]; }
-def Const : AddressSpace<4> { let ReadOnly = true; }
-def Local : AddressSpace<5> { let Private = true; }
-def SharedCluster : AddressSpace<7>, Requires<[SM90]> { let Overlaps = [3]; }
+let PointerBits = [32, 64] in {
+  def Shared : AddressSpace<3> { let Overlaps = [7]; }
+  def Const : AddressSpace<4> { let ReadOnly = true; }
+  def Local : AddressSpace<5> { let Private = true; }
+  def SharedCluster : AddressSpace<7>, Requires<[SM90]> { let Overlaps = [3]; }
+}
 def Param : AddressSpace<101> { let Private = true; }
 
 def StateSpace : Enum;

@@ -11,7 +11,7 @@ use crate::{Context, Diagnostic, Result};
 /// How a back end spells what the descriptions do not.
 pub trait Names {
     /// Writes the name of a `symbol` or a `slot`.
-    fn address(&self, leaf: &Node, out: &mut Vec<u8>);
+    fn address(&mut self, leaf: &Node, out: &mut Vec<u8>);
     fn label(&self, block: Block, out: &mut Vec<u8>);
 }
 
@@ -107,7 +107,9 @@ impl<'a, N: Names> TextWriter<'a, N> {
             match *piece {
                 Piece::Text(text) => self.out.extend_from_slice(text.as_bytes()),
                 Piece::Output(index) => self.register(Value::new(inst.index() + usize::from(index))),
-                Piece::Input(index) => self.operand(self.body.operand(inst, index.into()), info.operands[usize::from(index)]),
+                Piece::Input(index) => {
+                    self.operand(self.body.operand(inst, index.into()), info.operands[usize::from(index)])
+                }
                 Piece::Label => self.names.label(label, &mut self.out),
             }
         }
@@ -123,7 +125,9 @@ impl<'a, N: Names> TextWriter<'a, N> {
     fn operand(&mut self, value: Value, kind: &OperandKind) {
         let node = &self.body[value];
         match node.opcode {
-            op::IMM if !kind.members.is_empty() => self.out.extend_from_slice(kind.members[node.aux as usize].as_bytes()),
+            op::IMM if !kind.members.is_empty() => {
+                self.out.extend_from_slice(kind.members[node.aux as usize].as_bytes())
+            }
             op::IMM if kind.omit_zero && node.aux == 0 => {}
             op::IMM => {
                 self.out.extend_from_slice(kind.prefix.as_bytes());
@@ -154,7 +158,7 @@ impl<'a, N: Names> TextWriter<'a, N> {
     }
 
     /// Writes the text of inline assembly, with its operands in place of `$N`. `unique` stands for `${:uid}`.
-    pub fn inline_asm(&mut self, inst: Value, unique: &str) -> Result<()> {
+    pub fn inline_asm(&mut self, inst: Value, unique: impl std::fmt::Display) -> Result<()> {
         let node = &self.body[inst];
         let mut rest = &self.body.asms[node.asm().index() as usize].text[..];
         let (result_count, operands) = (self.body.result_count(inst), self.body.operands(inst));
@@ -164,7 +168,9 @@ impl<'a, N: Names> TextWriter<'a, N> {
             self.out.extend_from_slice(&rest[..dollar]);
             let reference;
             (reference, rest) = match &rest[dollar + 1..] {
-                [b'{', tail @ ..] => memchr::memchr(b'}', tail).map(|end| (&tail[..end], &tail[end + 1..])).ok_or_else(bad)?,
+                [b'{', tail @ ..] => {
+                    memchr::memchr(b'}', tail).map(|end| (&tail[..end], &tail[end + 1..])).ok_or_else(bad)?
+                }
                 tail @ [b'$' | b'(' | b')' | b'|', ..] => tail.split_at(1),
                 tail => tail.split_at(tail.iter().take_while(|byte| byte.is_ascii_digit()).count()),
             };
@@ -172,10 +178,11 @@ impl<'a, N: Names> TextWriter<'a, N> {
                 b"$" | b"|" => self.out.extend_from_slice(reference),
                 b"(" => self.out.push(b'{'),
                 b")" => self.out.push(b'}'),
-                b":uid" => self.out.extend_from_slice(unique.as_bytes()),
+                b":uid" => self.out.extend_from_slice(unique.to_string().as_bytes()),
                 _ => {
                     let number = reference.strip_suffix(b":r").or(reference.strip_suffix(b":c")).unwrap_or(reference);
-                    let index: usize = str::from_utf8(number).ok().and_then(|text| text.parse().ok()).ok_or_else(bad)?;
+                    let index: usize =
+                        str::from_utf8(number).ok().and_then(|text| text.parse().ok()).ok_or_else(bad)?;
                     match index.checked_sub(result_count) {
                         Some(input) => self.value(*operands.get(input).ok_or_else(bad)?),
                         None => self.register(Value::new(inst.index() + index)),

@@ -21,5 +21,5 @@ pub use types::{Kind, Type, TypeDef, Types};
 mod generic {
     include!(concat!(env!("OUT_DIR"), "/generic.rs"));
 }
-pub use generic::{CondCode, Convention, Isd, Ordering, Rounding, op, ty};
 pub(crate) use generic::NODES;
+pub use generic::{CondCode, Convention, Isd, Ordering, Rounding, op, ty};

@@ -22,7 +22,8 @@ pub fn signature(unit: &Unit, function: &Function) -> Result<Vec<Slot>> {
         return Err(Diagnostic::new("functions with a variable number of arguments are not supported"));
     }
     let convention = unit.convention(function.convention)?;
-    let parameters = function.parameters.iter().zip(0..).map(|(parameter, index)| (parameter, SlotKind::Parameter(index)));
+    let parameters =
+        function.parameters.iter().zip(0..).map(|(parameter, index)| (parameter, SlotKind::Parameter(index)));
     let result = has_slot(unit, function.result.ty).then_some((&function.result, SlotKind::Result));
     parameters.chain(result).map(|(value, kind)| assign(unit, convention, value.ty, &value.attributes, kind)).collect()
 }
@@ -31,7 +32,13 @@ fn has_slot(unit: &Unit, result: Type) -> bool {
     result != Type::VOID && !(unit.layout.is_sized(result) && unit.layout.size(result) == 0)
 }
 
-fn assign(unit: &Unit, rules: &ConventionInfo, ty: Type, attributes: &ParameterAttributes, kind: SlotKind) -> Result<Slot> {
+fn assign(
+    unit: &Unit,
+    rules: &ConventionInfo,
+    ty: Type,
+    attributes: &ParameterAttributes,
+    kind: SlotKind,
+) -> Result<Slot> {
     let layout = unit.layout;
     let by_value = attributes.flags.contains(ParameterFlags::BY_VAL);
     let mut passed = Passed { ty: if by_value { attributes.pointee } else { ty }, by_value };
@@ -177,7 +184,8 @@ impl Lowering<'_> {
             } else {
                 let object = StackObject::new().with_ty(parameter.attributes.pointee).with_align(slot.align);
                 let (one, source) = (self.out.body.imm(ty::I64, 1), self.slot(first_slot + index).0);
-                let local = self.out.inst_with(op::ALLOCA, Type::pointer(self.cx.target.tables.stack_space), object, &[one]);
+                let local =
+                    self.out.inst_with(op::ALLOCA, Type::pointer(self.cx.target.tables.stack_space), object, &[one]);
                 self.copy((local, slot.align), (source, slot.align), slot.size);
                 local
             };
@@ -201,7 +209,8 @@ impl Lowering<'_> {
         let (info, arguments) = (&body.calls[node.aux as usize], body.operands(inst)[1..].to_vec());
         let mut callee = body.operand(inst, 0);
         let attributes = |index: usize| info.arguments.get(index).cloned().unwrap_or_default();
-        let parameters = arguments.iter().enumerate().map(|(i, &value)| Parameter { ty: body.ty(value), attributes: attributes(i) });
+        let parameters =
+            arguments.iter().enumerate().map(|(i, &value)| Parameter { ty: body.ty(value), attributes: attributes(i) });
         let mut called = Function {
             convention: info.convention,
             result: Parameter { ty: node.ty, attributes: info.result.clone() },
@@ -214,7 +223,8 @@ impl Lowering<'_> {
         }
 
         // The declaration has the last word on a direct call. With other types it is a call through a pointer.
-        let declared = (body[callee].opcode == op::SYMBOL).then(|| self.cx.module.symbol_of(&body[callee]).function()).flatten();
+        let declared =
+            (body[callee].opcode == op::SYMBOL).then(|| self.cx.module.symbol_of(&body[callee]).function()).flatten();
         let types = |f: &Function| f.parameters.iter().chain([&f.result]).map(|value| value.ty).collect::<Vec<_>>();
         for function in declared.into_iter().chain([&called]) {
             if self.cx.convention(function.convention)?.is_kernel {
@@ -225,7 +235,10 @@ impl Lowering<'_> {
             Some(declared) => {
                 for (site, parameter) in called.parameters.iter_mut().zip(&declared.parameters) {
                     let flags = site.attributes.flags - ParameterFlags::BY_VAL;
-                    site.attributes = ParameterAttributes { flags: flags | parameter.attributes.flags, ..parameter.attributes.clone() };
+                    site.attributes = ParameterAttributes {
+                        flags: flags | parameter.attributes.flags,
+                        ..parameter.attributes.clone()
+                    };
                 }
                 called.result.attributes = declared.result.attributes.clone();
             }
@@ -235,7 +248,11 @@ impl Lowering<'_> {
 
         let first = self.out.body.slots.len();
         self.out.body.slots.extend(signature(self.cx, &called)?.into_iter().map(|slot| {
-            let kind = if let SlotKind::Parameter(index) = slot.kind { SlotKind::CallArgument(index) } else { SlotKind::CallResult };
+            let kind = if let SlotKind::Parameter(index) = slot.kind {
+                SlotKind::CallArgument(index)
+            } else {
+                SlotKind::CallResult
+            };
             Slot { kind, ..slot }
         }));
         self.out.body.calls[node.aux as usize].slots = first as u32..self.out.body.slots.len() as u32;
@@ -244,7 +261,11 @@ impl Lowering<'_> {
             self.store(first + index, argument, &parameter.attributes);
         }
         self.out.inst_with(op::CALL, Type::VOID, node.aux, &[callee]);
-        let result = if has_slot(self.cx, node.ty) { self.load(first + arguments.len(), node.ty) } else { self.out.body.undef(node.ty) };
+        let result = if has_slot(self.cx, node.ty) {
+            self.load(first + arguments.len(), node.ty)
+        } else {
+            self.out.body.undef(node.ty)
+        };
         self.out.inst_with(op::CALL_END, Type::VOID, node.aux, &[]);
         self.replacements.set(inst, result);
         Ok(())

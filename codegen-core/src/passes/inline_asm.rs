@@ -24,16 +24,17 @@ pub fn constraints(asm: &InlineAsm, cx: &Context) -> Result<SmallVec<[Constraint
             known.find(|entry| entry.0.as_bytes() == letter).map(|entry| entry.1)
         };
         let constraint = match text {
-            [b'=', b'&', letter @ ..] | [b'=', letter @ ..] => {
-                register(letter).map(Constraint::Output).filter(|_| matches!(parsed.last(), None | Some(Constraint::Output(_))))
-            }
+            [b'=', b'&', letter @ ..] | [b'=', letter @ ..] => register(letter)
+                .map(Constraint::Output)
+                .filter(|_| matches!(parsed.last(), None | Some(Constraint::Output(_)))),
             b"i" | b"n" => Some(Constraint::Immediate),
             [b'0'..=b'9', ..] => (str::from_utf8(text).ok().and_then(|text| text.parse().ok()))
                 .filter(|&output: &usize| matches!(parsed.get(output), Some(Constraint::Output(_))))
                 .map(Constraint::Tied),
             letter => register(letter).map(Constraint::Input),
         };
-        let unknown = || Diagnostic::new(format!("the inline assembly constraint {} is not supported", display_string(text)));
+        let unknown =
+            || Diagnostic::new(format!("the inline assembly constraint {} is not supported", display_string(text)));
         parsed.push(constraint.ok_or_else(unknown)?);
     }
     Ok(parsed)
@@ -63,8 +64,10 @@ pub(super) fn lower(out: &mut Builder, cx: &Context, inst: Value) -> Result<Opti
             Constraint::Tied(output) => register_type(cx, ty, results[output])?,
             Constraint::Immediate => {
                 let number = operand.and_then(|operand| out.body.as_signed(operand)).filter(|_| ty.is_int());
-                let number = number.ok_or_else(|| Diagnostic::new("an `i` or `n` operand must be an integer constant"))?;
-                operands[index - output_count] = out.body.imm(Type::int(64), (if ty.bits() == 1 { -number } else { number }) as u64);
+                let number =
+                    number.ok_or_else(|| Diagnostic::new("an `i` or `n` operand must be an integer constant"))?;
+                operands[index - output_count] =
+                    out.body.imm(Type::int(64), (if ty.bits() == 1 { -number } else { number }) as u64);
                 continue;
             }
         };
@@ -78,7 +81,11 @@ pub(super) fn lower(out: &mut Builder, cx: &Context, inst: Value) -> Result<Opti
     out.keep(lowered);
     let values: SmallVec<[Value; 8]> =
         out.body.results(lowered).zip(fields).map(|(result, &ty)| convert(out, cx, result, ty)).collect();
-    Ok(if node.ty.is_interned() { Some(out.inst(op::BUILD_AGGREGATE, node.ty, &values)) } else { values.first().copied() })
+    Ok(if node.ty.is_interned() {
+        Some(out.inst(op::BUILD_AGGREGATE, node.ty, &values))
+    } else {
+        values.first().copied()
+    })
 }
 
 /// The type in which a value of the type `ty` is held for a constraint that names `wanted`.
@@ -86,7 +93,9 @@ fn register_type(cx: &Context, ty: Type, wanted: Type) -> Result<Type> {
     let flat = cx.layout.flatten(ty);
     if cx.target.class_of(flat) == cx.target.class_of(wanted) {
         Ok(flat)
-    } else if flat.is_int() || cx.layout.is_sized(ty) && !ty.is_interned() && ty.kind() != Kind::Pointer && ty.bits() <= wanted.bits() {
+    } else if flat.is_int()
+        || cx.layout.is_sized(ty) && !ty.is_interned() && ty.kind() != Kind::Pointer && ty.bits() <= wanted.bits()
+    {
         Ok(Type::int(wanted.bits()))
     } else {
         let ty = cx.module.types.display(ty);

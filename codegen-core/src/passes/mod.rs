@@ -1,14 +1,14 @@
 //! The passes. Each is a function `run(&mut Body, &Context) -> Result<()>`, and a back end lists those that it wants.
 
 pub mod address_spaces;
+pub mod conventions;
 pub mod expand;
 pub mod hoist;
+pub mod inline_asm;
+pub mod leave_ssa;
 pub mod legalize;
 pub mod merge_accesses;
 pub mod promote_allocas;
-pub mod sink;
-pub mod conventions;
-pub mod inline_asm;
-pub mod leave_ssa;
 pub mod resolve;
 pub mod select;
+pub mod sink;

@@ -55,13 +55,21 @@ impl Resolver<'_> {
         for value in (0..self.out.body.value_count()).map(Value::new) {
             let node = self.out.body[value];
             let moved = match node.opcode {
-                op::SYMBOL if node.ty.space() == tables.generic_space && module.symbol_of(&node).variable().is_some() => {
+                op::SYMBOL
+                    if node.ty.space() == tables.generic_space && module.symbol_of(&node).variable().is_some() =>
+                {
                     let global = self.out.body.leaf(op::SYMBOL, Type::pointer(tables.global_space), node.aux);
                     self.out.inst(op::ADDRSPACECAST, node.ty, &[global])
                 }
-                op::AGGREGATE_CONSTANT if self.out.body.operands(value).iter().any(|&v| self.replacements.get(v) != v) => {
+                op::AGGREGATE_CONSTANT
+                    if self.out.body.operands(value).iter().any(|&v| self.replacements.get(v) != v) =>
+                {
                     let members = self.out.body.operands(value).to_vec();
-                    self.out.inst(if node.ty.is_vector() { op::BUILD_VECTOR } else { op::BUILD_AGGREGATE }, node.ty, &members)
+                    self.out.inst(
+                        if node.ty.is_vector() { op::BUILD_VECTOR } else { op::BUILD_AGGREGATE },
+                        node.ty,
+                        &members,
+                    )
                 }
                 _ => continue,
             };
@@ -106,9 +114,10 @@ impl Resolver<'_> {
         let target = self.cx.target;
         match target.space(number) {
             Some(space) if target.has(space.requires) => Ok(()),
-            Some(space) => {
-                Err(Diagnostic::new(format!("address space {number} needs {}", target.features.lacking(space.requires))))
-            }
+            Some(space) => Err(Diagnostic::new(format!(
+                "address space {number} needs {}",
+                target.features.lacking(space.requires)
+            ))),
             None => Err(Diagnostic::new(format!("{} has no address space {number}", target.tables.name))),
         }
     }
@@ -123,7 +132,11 @@ impl Resolver<'_> {
         if access.natural_align() {
             let ty = body.ty(operands.get(1).copied().unwrap_or(inst));
             let is_atomic = access.ordering() != Ordering::NotAtomic;
-            access.set_align(if is_atomic { Align::of(self.cx.layout.store_size(ty)) } else { self.cx.layout.align(ty) });
+            access.set_align(if is_atomic {
+                Align::of(self.cx.layout.store_size(ty))
+            } else {
+                self.cx.layout.align(ty)
+            });
             access.set_natural_align(false);
         }
         if access.ordering() != Ordering::NotAtomic {
@@ -149,7 +162,8 @@ impl Resolver<'_> {
         };
         let mut object = node.stack_object();
         let size = layout.size(object.ty()).checked_mul(count).filter(|_| layout.is_sized(object.ty()));
-        let size = size.filter(|&size| size <= u32::MAX.into()).ok_or_else(|| Diagnostic::new("the `alloca` is too large"))?;
+        let size =
+            size.filter(|&size| size <= u32::MAX.into()).ok_or_else(|| Diagnostic::new("the `alloca` is too large"))?;
         if object.natural_align() {
             object = object.with_align(layout.align(object.ty())).with_natural_align(false);
         }
@@ -178,7 +192,8 @@ impl Resolver<'_> {
         if bits != value_type {
             [expected, new] = [expected, new].map(|pointer| self.out.inst(op::PTRTOINT, bits, &[pointer]));
         }
-        let mut old = self.out.inst_with(op::ATOMIC_CAS, bits, access.with_ordering(ordering), &[address, expected, new]);
+        let mut old =
+            self.out.inst_with(op::ATOMIC_CAS, bits, access.with_ordering(ordering), &[address, expected, new]);
         let succeeded = self.out.setcc(CondCode::SETEQ, old, expected);
         if bits != value_type {
             old = self.out.inst(op::INTTOPTR, value_type, &[old]);
@@ -226,7 +241,8 @@ impl Resolver<'_> {
                     && node.ty == Type::VOID =>
             {
                 let attributes = &self.out.body.calls[node.aux as usize].arguments;
-                let align = |index: usize| attributes.get(index).and_then(|argument| argument.align).unwrap_or_default();
+                let align =
+                    |index: usize| attributes.get(index).and_then(|argument| argument.align).unwrap_or_default();
                 let volatile = operands.pop().and_then(|flag| self.out.body.as_unsigned(flag)).ok_or_else(misused)?;
                 let transfer = Transfer::new().with_destination_align(align(0)).with_source_align(align(1));
                 new.aux = transfer.with_volatile(volatile != 0).into();
@@ -240,15 +256,23 @@ impl Resolver<'_> {
                 if address.space() != space {
                     operands[0] = self.out.inst(op::ADDRSPACECAST, Type::pointer(space), &operands);
                 }
-                let access = Access::new().with_space(space).with_invariant(true).with_uniform(new.opcode == op::UNIFORM_LOAD);
+                let access =
+                    Access::new().with_space(space).with_invariant(true).with_uniform(new.opcode == op::UNIFORM_LOAD);
                 let align = if align == 0 { self.cx.layout.align(node.ty) } else { Align::of(align) };
                 new = Node::new(op::LOAD, node.ty, node.origin).with_aux(access.with_align(align));
             }
-            (op::HINT | op::IDENTITY | op::MEMCPY | op::MEMMOVE | op::MEMSET | op::INVARIANT_LOAD | op::UNIFORM_LOAD, _) => {
+            (
+                op::HINT | op::IDENTITY | op::MEMCPY | op::MEMMOVE | op::MEMSET | op::INVARIANT_LOAD | op::UNIFORM_LOAD,
+                _,
+            ) => {
                 return Err(misused());
             }
-            (opcode, _) if is_reduction(opcode) && !is_valid_reduction(opcode, node.ty, &types) => return Err(misused()),
-            (op::FMULADD, &[a, b, c]) if self.cx.options.fp_contract == FpContract::Off && [a, b, c] == [node.ty; 3] => {
+            (opcode, _) if is_reduction(opcode) && !is_valid_reduction(opcode, node.ty, &types) => {
+                return Err(misused());
+            }
+            (op::FMULADD, &[a, b, c])
+                if self.cx.options.fp_contract == FpContract::Off && [a, b, c] == [node.ty; 3] =>
+            {
                 let product = self.out.binary(op::FMUL, operands[0], operands[1]);
                 operands = Operands::from_slice(&[product, operands[2]]);
                 new = Node::new(op::FADD, node.ty, node.origin);
@@ -293,5 +317,7 @@ fn is_valid_reduction(opcode: Opcode, result: Type, operands: &[Type]) -> bool {
         (_, &[vector]) => vector,
         _ => return false,
     };
-    vector.is_vector() && vector.element() == result && if opcode < op::REDUCE_FADD { result.is_int() } else { result.is_float() }
+    vector.is_vector()
+        && vector.element() == result
+        && if opcode < op::REDUCE_FADD { result.is_int() } else { result.is_float() }
 }

@@ -78,9 +78,11 @@ impl<'a> Matcher<'a> {
     #[inline]
     pub fn can_fold(&self, inst: Value) -> i64 {
         let epochs = self.facts.epochs;
-        i64::from(self.one_use(inst) != 0
-            && !self.cx.properties(&self.body[inst]).intersects(Properties::IMPURE - Properties::MAY_LOAD)
-            && epochs.get(inst.index()).is_some_and(|epoch| epochs.get(self.root.index()) == Some(epoch)))
+        i64::from(
+            self.one_use(inst) != 0
+                && !self.cx.properties(&self.body[inst]).intersects(Properties::IMPURE - Properties::MAY_LOAD)
+                && epochs.get(inst.index()).is_some_and(|epoch| epochs.get(self.root.index()) == Some(epoch)),
+        )
     }
 
     #[inline]

@@ -85,7 +85,9 @@ pub struct Predicate {
 }
 
 pub enum PredicateKind {
-    Feature { implies: &'static [PredicateId] },
+    Feature {
+        implies: &'static [PredicateId],
+    },
     /// A test of earlier predicates.
     Condition(fn(&[bool; 256]) -> bool),
 }
@@ -154,6 +156,7 @@ pub enum ActionKey {
 
 pub struct AddressSpace {
     pub number: u16,
+    pub pointer_bits: &'static [u32],
     pub read_only: bool,
     /// Only one thread sees it.
     pub private: bool,

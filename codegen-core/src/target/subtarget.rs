@@ -45,7 +45,8 @@ impl Features {
 
     fn id(&self, name: &str) -> Option<usize> {
         let mut predicates = self.tables.predicates.iter();
-        predicates.position(|predicate| predicate.text == name && matches!(predicate.kind, PredicateKind::Feature { .. }))
+        predicates
+            .position(|predicate| predicate.text == name && matches!(predicate.kind, PredicateKind::Feature { .. }))
     }
 
     /// Turns a feature on with all that it implies, or off with all that implies it.

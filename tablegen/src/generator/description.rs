@@ -152,7 +152,8 @@ impl<'m> Description<'m> {
     }
 
     pub fn predicate_ids(&self, names: &[String], at: &Location) -> Result<Vec<u8>> {
-        let mut ids = names.iter().map(|name| Ok(self.predicates.require(name, at)? as u8)).collect::<Result<Vec<_>>>()?;
+        let mut ids =
+            names.iter().map(|name| Ok(self.predicates.require(name, at)? as u8)).collect::<Result<Vec<_>>>()?;
         ids.sort_unstable();
         ids.dedup();
         Ok(ids)

@@ -24,7 +24,8 @@ fn nodes<'a>(description: &Description<'a>, dags: &'a [Dag]) -> Vec<(&'a model::
     let (mut found, mut pending): (_, Vec<&Dag>) = (Vec::new(), dags.iter().collect());
     while let Some(dag) = pending.pop() {
         found.extend(description.nodes.get(&dag.operator).map(|node| (node, dag)));
-        pending.extend(dag.args.iter().filter_map(|arg| if let Datum::Dag(dag) = &arg.value { Some(dag) } else { None }));
+        pending
+            .extend(dag.args.iter().filter_map(|arg| if let Datum::Dag(dag) = &arg.value { Some(dag) } else { None }));
     }
     found
 }
@@ -40,8 +41,10 @@ pub fn properties(description: &Description, instruction: &model::Instruction) -
     if instruction.meaning.is_empty() {
         return vec![Property::MayLoad, Property::MayStore, Property::SideEffects, Property::Convergent];
     }
-    let all = nodes(description, &instruction.meaning).into_iter().flat_map(|(node, _)| node.properties.iter().copied());
-    let mut kept: Vec<_> = all.filter(|p| p.is_effect() || matches!(p, Property::HasAccess | Property::MayTrap)).collect();
+    let all =
+        nodes(description, &instruction.meaning).into_iter().flat_map(|(node, _)| node.properties.iter().copied());
+    let mut kept: Vec<_> =
+        all.filter(|p| p.is_effect() || matches!(p, Property::HasAccess | Property::MayTrap)).collect();
     kept.sort_unstable();
     kept.dedup();
     kept
@@ -115,8 +118,13 @@ impl Template<'_> {
             } else if let Some(index) = position(self.operands) {
                 let first = self.first + flat_operands(description, &self.operands[..index], self.at)?.len();
                 match description.matchers.get(description.typed(&self.operands[index], self.at)?.0) {
-                    Some(matcher) => Template { results: &[], operands: &matcher.parts.args, first, at: &matcher.location }
-                        .expand(description, &matcher.syntax, pieces)?,
+                    Some(matcher) => {
+                        Template { results: &[], operands: &matcher.parts.args, first, at: &matcher.location }.expand(
+                            description,
+                            &matcher.syntax,
+                            pieces,
+                        )?
+                    }
                     None => pieces.push(Piece::Operand(first as u8)),
                 }
             } else if name == "label" {

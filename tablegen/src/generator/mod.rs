@@ -43,11 +43,13 @@ impl Model {
         Summary::new(&Description::new(self)?)
     }
 
+    /// The model as RON text.
     pub fn to_ron(&self) -> Result<String> {
         let config = ron::ser::PrettyConfig::new().depth_limit(3);
         ron::ser::to_string_pretty(self, config).map_err(|error| Error::new(format!("cannot write RON: {error}")))
     }
 
+    /// Reads what [`Self::to_ron`] wrote. The model is checked when it is used.
     pub fn from_ron(text: &str) -> Result<Model> {
         let options = ron::Options::default().with_recursion_limit(512);
         options.from_str(text).map_err(|error| Error::new(format!("not a target model: {error}")))
@@ -57,7 +59,8 @@ impl Model {
 /// For a build script: generates `$OUT_DIR/{output}` from the description `root`, and tells cargo to run the script
 /// again when one of the files that were read changes.
 pub fn build(loader: &Loader, root: impl AsRef<Path>, output: &str) -> Result<()> {
-    let folder = std::env::var_os("OUT_DIR").ok_or_else(|| Error::new("OUT_DIR is not set: call this from build.rs"))?;
+    let folder =
+        std::env::var_os("OUT_DIR").ok_or_else(|| Error::new("OUT_DIR is not set: call this from build.rs"))?;
     let records = loader.load(root)?;
     records.print_rerun_if_changed();
     let path = Path::new(&folder).join(output);

@@ -59,7 +59,9 @@ records! {
     }
     Rule { pattern: Dag, results: Vec<Dag>, guards: Vec<Dag>, cost: i64, predicates: Names }
     Action { nodes: Names, types: Names, to: Option<String>, predicates: Names }
-    AddressSpace { number: u16, read_only: bool, private: bool, overlaps: Vec<u16>, predicates: Names }
+    AddressSpace {
+        number: u16, pointer_bits: Vec<u32>, read_only: bool, private: bool, overlaps: Vec<u16>, predicates: Names,
+    }
     SyncScope { text: String, predicates: Names }
     VectorAccess { counts: Vec<u32>, element_bits: Vec<u32>, spaces: Vec<AddressSpace>, plain_only: bool, predicates: Names }
     ConventionAction { kind: ConventionActionKind, types: Names, amount: u32, then: Option<Box<ConventionAction>> }

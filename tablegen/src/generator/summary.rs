@@ -5,8 +5,10 @@ use super::model::Property;
 use super::rules::{Origin, RuleSets};
 use super::{Result, instructions};
 
+/// What a description holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Summary {
+    /// All instructions.
     pub instructions: usize,
     /// Instructions that neither load nor store.
     pub computing_instructions: usize,
@@ -16,6 +18,7 @@ pub struct Summary {
     pub rules: usize,
     /// Those that follow from the meaning of an instruction or a node.
     pub derived_rules: usize,
+    /// Those that use a `RustExpression`.
     pub rules_with_rust: usize,
 }
 
@@ -25,12 +28,15 @@ impl Summary {
         let rules = sets.selections.iter().chain(&sets.expansions).chain(&sets.combines);
         let computing = description.model.instructions.iter().filter(|instruction| {
             let properties = instructions::properties(description, instruction);
-            instruction.meaning.is_empty() || !properties.iter().any(|p| matches!(p, Property::MayLoad | Property::MayStore))
+            instruction.meaning.is_empty()
+                || !properties.iter().any(|p| matches!(p, Property::MayLoad | Property::MayStore))
         });
         Ok(Summary {
             instructions: description.model.instructions.len(),
             computing_instructions: computing.clone().count(),
-            opaque_instructions: computing.filter(|instruction| instructions::is_opaque(description, instruction)).count(),
+            opaque_instructions: computing
+                .filter(|instruction| instructions::is_opaque(description, instruction))
+                .count(),
             rules: rules.clone().count(),
             derived_rules: rules.clone().filter(|rule| rule.origin != Origin::Written).count(),
             rules_with_rust: rules.filter(|rule| rule.uses_rust).count(),

@@ -11,9 +11,16 @@ pub struct Tree(pub Vec<Decision>);
 
 #[derive(Debug)]
 pub enum Decision {
-    Switch { test: Test, arms: Vec<(Vec<i64>, Tree)> },
+    Switch {
+        test: Test,
+        arms: Vec<(Vec<i64>, Tree)>,
+    },
     /// `rule` is the number that came with the variant.
-    Leaf { rule: usize, conditions: Vec<Expr>, captures: Vec<Expr> },
+    Leaf {
+        rule: usize,
+        conditions: Vec<Expr>,
+        captures: Vec<Expr>,
+    },
 }
 
 impl Tree {
@@ -82,5 +89,8 @@ fn arms(test: &Test, variants: Vec<(usize, Variant)>) -> Vec<(Vec<i64>, Tree)> {
         variant.tests.retain(|entry| entry.0 != *test);
         (rule, variant)
     };
-    groups.into_iter().map(|(answers, members)| (answers, Tree::new(members.iter().map(without_test).collect()))).collect()
+    groups
+        .into_iter()
+        .map(|(answers, members)| (answers, Tree::new(members.iter().map(without_test).collect())))
+        .collect()
 }

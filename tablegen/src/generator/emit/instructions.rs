@@ -13,7 +13,8 @@ pub fn classes(description: &Description) -> Result<TokenStream> {
     let model = description.model;
     let classes = model.classes.iter().map(|class| {
         let (name, prefix, text) = (&class.id, &class.prefix, &class.text);
-        let members = numbers(&class.members.iter().filter_map(|name| description.member_number(name)).collect::<Vec<_>>());
+        let members =
+            numbers(&class.members.iter().filter_map(|name| description.member_number(name)).collect::<Vec<_>>());
         quote!(RegisterClass { name: #name, prefix: #prefix, text: #text, members: #members })
     });
     let mut legal = Vec::new();
@@ -100,7 +101,8 @@ fn info(description: &Description, instruction: &model::Instruction) -> Result<T
         Piece::Label => quote!(Label),
     });
     let is_opposite = |other: &&model::Instruction| other.opposite_of.as_ref() == Some(&instruction.id);
-    let opposite = instruction.opposite_of.as_ref().or_else(|| Some(&description.model.instructions.iter().find(is_opposite)?.id));
+    let opposite =
+        instruction.opposite_of.as_ref().or_else(|| Some(&description.model.instructions.iter().find(is_opposite)?.id));
     let (name, opposite) = (&instruction.id, optional(opposite.map(|name| opcode(description, name))));
     let properties = nodes::properties(&instructions::properties(description, instruction));
     let requires = requires(description, &instruction.predicates, at)?;

@@ -18,7 +18,9 @@ use crate::{Error, Location};
 
 pub fn file(description: &Description) -> Result<String> {
     let tokens = match &description.model.targets[..] {
-        [] if description.model.predicates.is_empty() && description.model.instructions.is_empty() => generic(description)?,
+        [] if description.model.predicates.is_empty() && description.model.instructions.is_empty() => {
+            generic(description)?
+        }
         [] => return Err(Error::new("the description has no `Target` record")),
         [target] => target::file(description, target)?,
         [_, second, ..] => return Err(Error::at(&second.location, "a description can have only one `Target`")),

@@ -67,7 +67,9 @@ fn info(description: &Description, node: &model::Node) -> Result<TokenStream> {
         let (name, mask) = description.typed(entry, &profile.location)?;
         let earlier = names.iter().position(|&other| other == name && description.type_variables.get(name).is_some());
         let types = mask.iter().map(|index| value_type(&description.model.types[index].id));
-        specs.push(earlier.map(number).map_or(quote!(TypeSpec::OneOf(&[#(#types),*])), |at| quote!(TypeSpec::SameAs(#at))));
+        specs.push(
+            earlier.map(number).map_or(quote!(TypeSpec::OneOf(&[#(#types),*])), |at| quote!(TypeSpec::SameAs(#at))),
+        );
         names.push(name);
     }
     let (results, operands) = specs.split_at(profile.results.args.len());
@@ -90,8 +92,10 @@ pub fn intrinsics(description: &Description) -> Result<TokenStream> {
         return Err(error.note(&first.location, "this is the first definition"));
     }
     let rows = intrinsics.iter().map(|intrinsic| {
-        let (name, opcode, dropped) = (&intrinsic.name, opcode(description, &intrinsic.node), number(intrinsic.dropped));
-        let extra = numbers(&intrinsic.extra.iter().filter_map(|name| description.member_number(name)).collect::<Vec<_>>());
+        let (name, opcode, dropped) =
+            (&intrinsic.name, opcode(description, &intrinsic.node), number(intrinsic.dropped));
+        let extra =
+            numbers(&intrinsic.extra.iter().filter_map(|name| description.member_number(name)).collect::<Vec<_>>());
         quote!(Intrinsic { name: #name, opcode: #opcode, dropped: #dropped, extra: #extra })
     });
     Ok(quote!(pub static INTRINSICS: &[Intrinsic] = &[#(#rows),*];))

@@ -3,7 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{conventions, enums, ident, instructions, nodes, number, numbers, opcode, recipes, requires, trees, value_type};
+use super::{
+    conventions, enums, ident, instructions, nodes, number, numbers, opcode, recipes, requires, trees, value_type,
+};
 use crate::generator::description::Description;
 use crate::generator::rules::RuleSets;
 use crate::generator::{Result, model};
@@ -34,7 +36,8 @@ pub fn file(description: &Description, target: &model::Target) -> Result<TokenSt
     let default_processor = model.processors.iter().find(|processor| processor.id == target.default_processor);
     let default_processor = default_processor.map_or("", |processor| &processor.name);
     let [generic, global, stack, parameter] =
-        [&target.generic_space, &target.global_space, &target.stack_space, &target.parameter_space].map(|s| number(s.number));
+        [&target.generic_space, &target.global_space, &target.stack_space, &target.parameter_space]
+            .map(|s| number(s.number));
     let (fenced, jump) = (target.fenced_orderings.iter().map(|name| ident(name)), opcode(description, &target.jump));
     Ok(quote! {
         use tdforge_codegen_core::ir::{#(#generic_enums,)* Convention, Opcode, Type, Value, op, ty};
@@ -107,7 +110,8 @@ fn processors(description: &Description) -> Result<TokenStream> {
 }
 
 fn condition(description: &Description, test: &Dag, predicate: &model::Predicate) -> Result<TokenStream> {
-    let error = || Error::at(&predicate.location, "a condition is `all_of`, `any_of` or `none_of` one or more predicates");
+    let error =
+        || Error::at(&predicate.location, "a condition is `all_of`, `any_of` or `none_of` one or more predicates");
     let operands = test.args.iter().map(|argument| match &argument.value {
         Datum::Dag(inner) => condition(description, inner, predicate),
         Datum::Record(name) => {
@@ -129,11 +133,14 @@ fn condition(description: &Description, test: &Dag, predicate: &model::Predicate
 fn memory(description: &Description) -> Result<TokenStream> {
     let mut spaces = Vec::new();
     for space in &description.model.spaces {
-        let (number, overlaps) = (number(space.number), numbers(&space.overlaps));
+        let (number, overlaps, bits) = (number(space.number), numbers(&space.overlaps), numbers(&space.pointer_bits));
         let model::AddressSpace { read_only, private, .. } = space;
         let requires = requires(description, &space.predicates, &space.location)?;
         spaces.push(quote! {
-            AddressSpace { number: #number, read_only: #read_only, private: #private, overlaps: #overlaps, requires: #requires }
+            AddressSpace {
+                number: #number, pointer_bits: #bits, read_only: #read_only, private: #private, overlaps: #overlaps,
+                requires: #requires
+            }
         });
     }
     let mut scopes = Vec::new();

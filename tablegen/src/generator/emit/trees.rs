@@ -20,11 +20,15 @@ pub fn definitions(description: &Description, sets: &RuleSets) -> Result<TokenSt
     for (name, rules) in [("combine", &sets.combines), ("expand", &sets.expansions), ("select", &sets.selections)] {
         let mut arms = Vec::new();
         for group in rules.chunk_by(|a, b| a.root == b.root) {
-            let variants = (next_rule..).zip(group).flat_map(|(id, rule)| rule.variants.iter().map(move |v| (id, v.clone())));
+            let variants =
+                (next_rule..).zip(group).flat_map(|(id, rule)| rule.variants.iter().map(move |v| (id, v.clone())));
             let mut variants: Vec<_> = variants.collect();
-            variants.iter_mut().for_each(|(_, variant)| variant.tests.retain(|(test, _)| *test != Test::Opcode(Vec::new())));
+            variants
+                .iter_mut()
+                .for_each(|(_, variant)| variant.tests.retain(|(test, _)| *test != Test::Opcode(Vec::new())));
             let tree = Tree::new(variants);
-            let body = Writer { description, rules: Some(&all) }.tree(&tree, &[], Row { relative: false, next: leaves.len() });
+            let body =
+                Writer { description, rules: Some(&all) }.tree(&tree, &[], Row { relative: false, next: leaves.len() });
             leaves.extend(tree.leaves());
             next_rule += group.len();
 
@@ -34,25 +38,29 @@ pub fn definitions(description: &Description, sets: &RuleSets) -> Result<TokenSt
             arms.push(quote!(#opcode => #function(m, v),));
         }
         let name = ident(name);
-        code.extend(quote!(pub fn #name(m: &mut Matcher, v: Value) -> bool { match m.opcode(v) { #(#arms)* _ => false } }));
+        code.extend(
+            quote!(pub fn #name(m: &mut Matcher, v: Value) -> bool { match m.opcode(v) { #(#arms)* _ => false } }),
+        );
     }
 
     for (matcher, variants) in description.model.matchers.iter().zip(&sets.matchers) {
         let tree = Tree::new(variants.iter().cloned().enumerate().collect());
         let body = Writer { description, rules: None }.tree(&tree, &[], Row { relative: false, next: 0 });
-        let (name, source, count) = (matcher_function(&matcher.id), source(&matcher.location), number(matcher.parts.args.len()));
+        let (name, source, count) =
+            (matcher_function(&matcher.id), source(&matcher.location), number(matcher.parts.args.len()));
         code.extend(quote!(#source fn #name(m: &Matcher, v: Value) -> Option<[i64; #count]> { #body None }));
     }
     for record in &description.model.rust_expressions {
         let body: syn::Expr = syn::parse_str(&record.expression)
             .map_err(|error| Error::at(&record.location, format!("this is not a Rust expression: {error}")))?;
-        let (name, source, parameters) = (function(&record.id), source(&record.location), record.names.iter().map(|n| ident(n)));
+        let (name, source, parameters) =
+            (function(&record.id), source(&record.location), record.names.iter().map(|n| ident(n)));
         code.extend(quote!(#source fn #name(m: &Matcher, #(#parameters: i64),*) -> i64 { #body }));
     }
 
     let (recipes, leaves) = (all.iter().map(|rule| recipes::recipe(description, rule)), super::numbers(&leaves));
     Ok(quote! {
-        #[allow(unused_doc_comments, unused_variables, unreachable_code, clippy::all)]
+        #[allow(unused_doc_comments, unused_parens, unused_variables, unreachable_code, clippy::all)]
         pub mod trees {
             use super::*;
             #code
@@ -130,7 +138,14 @@ impl Writer<'_> {
         code
     }
 
-    fn switch(&self, test: &Test, value: Ident, arms: &[(Vec<i64>, Tree)], in_scope: &[Path], row: &mut Row) -> TokenStream {
+    fn switch(
+        &self,
+        test: &Test,
+        value: Ident,
+        arms: &[(Vec<i64>, Tree)],
+        in_scope: &[Path],
+        row: &mut Row,
+    ) -> TokenStream {
         let pattern = |answers: &[i64]| {
             let answers = answers.iter().map(|&answer| match test {
                 Test::Opcode(_) => opcode(self.description, &self.description.ordered_nodes[answer as usize].id),
@@ -168,7 +183,14 @@ impl Writer<'_> {
         quote!(match m.#question(#value) { #(#arms)* _ => {} })
     }
 
-    fn leaf(&self, rule: usize, conditions: &[Expr], captures: &[Expr], row: Row, prelude: &mut Prelude) -> TokenStream {
+    fn leaf(
+        &self,
+        rule: usize,
+        conditions: &[Expr],
+        captures: &[Expr],
+        row: Row,
+        prelude: &mut Prelude,
+    ) -> TokenStream {
         for condition in conditions {
             let term = self.condition(condition, prelude);
             prelude.terms.push(term);
@@ -184,7 +206,8 @@ impl Writer<'_> {
             return if terms.is_empty() { result } else { quote!(if #(#terms)&&* { #result }) };
         };
         let like = if row.relative { ", and the rules like it" } else { "" };
-        let comment = format!(" {} ({}){like}", rules[rule].name.escape_default(), place(&rules[rule].location).escape_default());
+        let comment =
+            format!(" {} ({}){like}", rules[rule].name.escape_default(), place(&rules[rule].location).escape_default());
         let row = row.tokens();
         quote!(#[doc = #comment] if #(#terms &&)* m.fire(#row, &[#(#captures),*]) { return true; })
     }
@@ -241,22 +264,24 @@ impl Writer<'_> {
             }
             Expr::Lookup(index, operands) => {
                 let (table, operands) = (&model.tables[*index], all(operands));
-                let keys = table.keys.iter().zip(operands).zip(0..).map(|((column, key), position)| match column.as_str() {
-                    "Number" => key,
-                    "TypeKey" => quote!(Type::from_bits(#key as u32)),
-                    _ => {
-                        let owner = ident(column);
-                        let member = Expr::AllOf(vec![expression.clone(), Expr::Literal(position)]);
-                        quote::ToTokens::into_token_stream(prelude.bind(member, quote!(#owner::from_number(#key))))
-                    }
-                });
+                let keys =
+                    table.keys.iter().zip(operands).zip(0..).map(|((column, key), position)| match column.as_str() {
+                        "Number" => key,
+                        "TypeKey" => quote!(Type::from_bits(#key as u32)),
+                        _ => {
+                            let owner = ident(column);
+                            let member = Expr::AllOf(vec![expression.clone(), Expr::Literal(position)]);
+                            quote::ToTokens::into_token_stream(prelude.bind(member, quote!(#owner::from_number(#key))))
+                        }
+                    });
                 let (keys, name) = (keys.collect::<Vec<_>>(), function(&table.id));
                 let found = prelude.bind(expression.clone(), quote!(super::#name(#(#keys),*)));
                 quote!((#found as i64))
             }
             &Expr::Matched { matcher, ref value, part } => {
                 let (name, operand) = (matcher_function(&model.matchers[matcher].id), prelude.value(value));
-                let parts = prelude.bind(Expr::Matched { matcher, value: value.clone(), part: 0 }, quote!(#name(m, #operand)));
+                let parts =
+                    prelude.bind(Expr::Matched { matcher, value: value.clone(), part: 0 }, quote!(#name(m, #operand)));
                 let part = number(part);
                 quote!(#parts[#part])
             }

@@ -25,7 +25,11 @@ pub enum Expr<V = Path> {
     Rust(usize, Vec<Expr<V>>),
     IsFloat(V, String),
     /// A part of what an operand matcher makes of the value. The rule does not match if no alternative does.
-    Matched { matcher: usize, value: V, part: usize },
+    Matched {
+        matcher: usize,
+        value: V,
+        part: usize,
+    },
     /// The key that a table has for this value type.
     Type(usize),
 }
@@ -65,8 +69,15 @@ impl Compiler<'_> {
                 let number = description.member_number(name).map(u16::from).or(space);
                 (number.map(|number| Expr::Literal(number.into())))
                     .or_else(|| description.types.position(name).map(Expr::Type))
-                    .or_else(|| Some(Expr::Builtin("holds".to_owned(), vec![Expr::Literal(description.predicates.position(name)? as i64)])))
-                    .ok_or_else(|| self.error(format!("`{name}` is not a member, an address space, a type or a predicate")))
+                    .or_else(|| {
+                        Some(Expr::Builtin(
+                            "holds".to_owned(),
+                            vec![Expr::Literal(description.predicates.position(name)? as i64)],
+                        ))
+                    })
+                    .ok_or_else(|| {
+                        self.error(format!("`{name}` is not a member, an address space, a type or a predicate"))
+                    })
             }
             (Datum::Unset, Some(name)) => {
                 let part = self.named(name)?;

@@ -16,7 +16,10 @@ pub enum PartKind {
     Any,
     /// A named enum operand, which is always a constant.
     Tag,
-    Node { opcode: usize, operands: Vec<usize> },
+    Node {
+        opcode: usize,
+        operands: Vec<usize>,
+    },
     Number(i64),
     Float(String),
     /// The value of an earlier part.
@@ -171,7 +174,8 @@ impl<'a> Compiler<'a> {
             Some(&position) => self.types(types[position]).iter().map(Some).collect(),
             None => vec![None],
         };
-        let are_tied = matches!(positions[..], [a, b] if self.inference.class(types[a]) == self.inference.class(types[b]));
+        let are_tied =
+            matches!(positions[..], [a, b] if self.inference.class(types[a]) == self.inference.class(types[b]));
         let pairs = choices(0).into_iter().flat_map(|a| choices(1).into_iter().map(move |b| [a, b]));
         pairs.filter(|[a, b]| !are_tied || a == b).collect()
     }

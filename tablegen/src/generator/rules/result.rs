@@ -69,12 +69,17 @@ impl Compiler<'_> {
     }
 
     /// What an alternative gives for each part of its matcher.
-    pub(super) fn matcher_outputs(&mut self, matcher: &model::OperandMatcher, results: &[Dag]) -> Result<Vec<Expr<usize>>> {
+    pub(super) fn matcher_outputs(
+        &mut self,
+        matcher: &model::OperandMatcher,
+        results: &[Dag],
+    ) -> Result<Vec<Expr<usize>>> {
         if results.len() != matcher.parts.args.len() {
             return Err(self.error(format!("`{}` has {} parts", matcher.id, matcher.parts.args.len())));
         }
         let outputs = results.iter().zip(&matcher.parts.args).map(|(result, part)| {
-            let is_constant = instructions::is_constant(self.description, self.description.typed(part, self.location)?.0);
+            let is_constant =
+                instructions::is_constant(self.description, self.description.typed(part, self.location)?.0);
             match (result.operator.as_str(), &result.args[..], is_constant) {
                 ("const", [argument], true) => self.expression(argument),
                 ("value", [DagArg { name: Some(name), .. }], false) => self.named(name).map(Expr::Value),
@@ -135,7 +140,8 @@ impl<'c> Builder<'c, '_> {
             (Datum::Unset | Datum::Record(_), Some(name)) => {
                 let part = self.compiler.named(name)?;
                 let found = self.compiler.parts[part].ty.filter(|_| part != 0);
-                let found = found.ok_or_else(|| self.compiler.error(format!("`${name}` is the node being replaced")))?;
+                let found =
+                    found.ok_or_else(|| self.compiler.error(format!("`${name}` is the node being replaced")))?;
                 self.compiler.unify(ty, found, &format!("`${name}`"))?;
                 let step = Step::Matched(self.capture(Expr::Value(part)));
                 self.push(step, &[ty])
@@ -148,7 +154,8 @@ impl<'c> Builder<'c, '_> {
         let description = self.compiler.description;
         let record = &description.model.matchers[matcher];
         let value = argument.name.as_ref().map(|name| self.compiler.named(name)).transpose()?;
-        let value = value.filter(|&part| matches!(self.compiler.parts[part].kind, PartKind::Matcher(m) if m == matcher));
+        let value =
+            value.filter(|&part| matches!(self.compiler.parts[part].kind, PartKind::Matcher(m) if m == matcher));
         let Some(value) = value else {
             return Err(self.compiler.error(format!("this operand must be matched as `{}:$name`", record.id)));
         };
@@ -187,7 +194,11 @@ impl<'c> Builder<'c, '_> {
             let earlier = self.values[usize::from(value)];
             let class = self.compiler.inference.class(earlier);
             class == self.compiler.inference.class(ty)
-                || self.compiler.types(earlier).single().is_some_and(|one| self.compiler.types(ty).single() == Some(one))
+                || self
+                    .compiler
+                    .types(earlier)
+                    .single()
+                    .is_some_and(|one| self.compiler.types(ty).single() == Some(one))
         };
         if let Some((_, values)) = self.built.iter().find(|(other, values)| *other == dag && is_settled(values[0])) {
             return Ok(values.clone());
@@ -204,7 +215,9 @@ impl<'c> Builder<'c, '_> {
         }
         let like = dag.name.as_ref().map(|name| self.compiler.named(name)).transpose()?;
         if like.is_none() && properties.contains(&Property::HasAccess) {
-            return Err(self.compiler.error(format!("`{name}` needs the facts of a matched access: write `{name}:$name`")));
+            return Err(self
+                .compiler
+                .error(format!("`{name}` needs the facts of a matched access: write `{name}:$name`")));
         }
         self.effects.extend(&properties);
         let like = like.map(|part| self.capture(Expr::Value(part)));

@@ -51,7 +51,12 @@ impl RuleSets {
             matchers.push(variants.collect::<Result<Vec<_>>>()?.concat());
         }
         let combines = written(&model.combines, false)?;
-        Ok(RuleSets { selections: rank(selections)?, expansions: rank(expansions)?, combines: rank(combines)?, matchers })
+        Ok(RuleSets {
+            selections: rank(selections)?,
+            expansions: rank(expansions)?,
+            combines: rank(combines)?,
+            matchers,
+        })
     }
 }
 
@@ -165,7 +170,8 @@ fn rank(mut rules: Vec<Rule>) -> Result<Vec<Rule>> {
             Some(_) if rule.origin == Origin::Meaning => {}
             Some(winner) => {
                 let is_tie = winner.cost == rule.cost && rule.variants.iter().any(|v| v.includes(&winner.variants[0]));
-                let fault = if is_tie { "has the same pattern, guards and cost as" } else { "can never fire, because of" };
+                let fault =
+                    if is_tie { "has the same pattern, guards and cost as" } else { "can never fire, because of" };
                 let error = Error::at(&rule.location, format!("the rule `{}` {fault} `{}`", rule.name, winner.name));
                 return Err(error.note(&winner.location, "this rule matches wherever that one does, and comes first"));
             }

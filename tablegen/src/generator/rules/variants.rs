@@ -68,7 +68,9 @@ impl Compiler<'_> {
         captures: &[Expr<usize>],
     ) -> Result<Vec<Variant>> {
         let is_commutative = |&part: &usize| {
-            self.parts[part].node().is_some_and(|opcode| self.description.ordered_nodes[opcode].has(Property::Commutative))
+            self.parts[part]
+                .node()
+                .is_some_and(|opcode| self.description.ordered_nodes[opcode].has(Property::Commutative))
         };
         let commutative: Vec<usize> = (0..self.parts.len()).filter(is_commutative).collect();
         if commutative.len() > MAX_COMMUTATIVE_NODES {
@@ -76,7 +78,8 @@ impl Compiler<'_> {
         }
         let mut variants: Vec<Variant> = Vec::new();
         for choice in 0..1u32 << commutative.len() {
-            let swapped = commutative.iter().enumerate().filter(|(bit, _)| choice >> bit & 1 == 1).map(|(_, &part)| part);
+            let swapped =
+                commutative.iter().enumerate().filter(|(bit, _)| choice >> bit & 1 == 1).map(|(_, &part)| part);
             let paths = self.paths(&swapped.collect::<Vec<_>>());
             let mut variant = self.shape(&paths, matched_types);
             variant.conditions.extend(guards.iter().map(|guard| guard.at_paths(&paths)));
