@@ -1,0 +1,40 @@
+# What every check starts with. Each `need_` function does nothing if its tools are already there.
+# shellcheck shell=bash
+set -euo pipefail
+
+status=0
+trap '(($? == 0)) && exit "$status"' EXIT
+
+# Shows and runs a command. If it fails, the check goes on and fails at its end.
+step() {
+    local start=$SECONDS
+    echo "--- $*"
+    "$@" || { status=1; echo "FAILED: $*"; }
+    echo "--- $((SECONDS - start)) s"
+}
+
+need_packages() {
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    "${apt[@]}" update
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# LLVM 22, ptxas and the emulators, on PATH.
+need_oracles() {
+    "$SHARED/oracles/install" "$ORACLES"
+}
+
+# Real kernels as LLVM IR, in $CORPUS/nvptx and $CORPUS/amdgpu.
+need_corpus() {
+    "$SHARED/corpus/build" "$CORPUS"
+}
+
+# The release build, at $TDFORGE.
+need_tdforge() {
+    cargo build --release --locked
+}
