@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::io::{self, Read};
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
@@ -45,8 +44,8 @@ pub struct Options {
     #[arg(long)]
     nvptx_short_ptr: bool,
     /// Compile files and functions on N threads
-    #[arg(short = 'j', value_name = "N", default_value = "1")]
-    jobs: NonZero<u8>,
+    #[arg(short = 'j', value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: u16,
     /// Count the output instructions by where they come from
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     stats: Option<Format>,
@@ -85,7 +84,7 @@ const STANDARD_STREAM: &str = "-";
 pub fn run(options: &Options) -> Result<(), Failure> {
     let (request, folder) = (options.request(), options.output_folder());
     let compile = |input: &PathBuf| options.compile(input, folder, &request);
-    let outcomes: Vec<_> = match options.jobs.get() {
+    let outcomes: Vec<_> = match options.jobs {
         1 => options.inputs.iter().map(compile).collect(),
         jobs => {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build();
@@ -133,7 +132,7 @@ impl Options {
                 Kind::Obj => FileType::Object,
             }),
             short_pointers: self.nvptx_short_ptr,
-            parallel: self.jobs.get() > 1,
+            parallel: self.jobs > 1,
             options: tdforge::Options { optimize: self.level != 0, fp_contract },
             inspection: Inspection { time_passes, verify_each, print_after: self.print_after.clone() },
         }
@@ -170,7 +169,7 @@ impl Options {
             (None, _) if is_piped => STANDARD_STREAM.into(),
             _ => destination(input, folder, compiled.extension),
         };
-        if path == input && !is_piped {
+        if !is_piped && is_same_file(&path, input) {
             return Err(format!("{name}: error: the output would overwrite this input").into());
         }
         if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
@@ -187,6 +186,11 @@ impl Options {
 fn destination(input: &Path, folder: Option<&Path>, extension: &str) -> PathBuf {
     let name = if input == STANDARD_STREAM { Path::new("stdin") } else { input };
     folder.map_or(name.to_owned(), |folder| folder.join(name.file_name().unwrap_or_default())).with_extension(extension)
+}
+
+fn is_same_file(output: &Path, input: &Path) -> bool {
+    // Most outputs are new files, for which this is one system call.
+    output.is_file() && output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|it| it == output))
 }
 
 /// Reads no more than shows that the input is over the reader's limit.

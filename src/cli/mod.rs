@@ -12,7 +12,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{Arg, CommandFactory, Parser};
 
 /// Why a subcommand failed. It displays as the whole message, starting with `FILE:LINE:COL: error:` or `error:`.
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -48,15 +48,25 @@ fn report(message: &dyn std::fmt::Display) {
     let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
-/// Rewrites each `-name` and `-name=value` that spells a long option of the subcommand, as LLVM's tools allow.
+/// Rewrites each `-name` and `-name=value` as a long option, which is how LLVM's tools take them, unless it is a short
+/// option of the subcommand.
 fn with_two_dashes(mut args: Vec<OsString>) -> Vec<OsString> {
     let command = Command::command();
     let Some(subcommand) = args.get(1).and_then(|name| command.find_subcommand(name)) else { return args };
-    let is_long =
-        |name: &str| name == "help" || subcommand.get_arguments().any(|option| option.get_long() == Some(name));
-    for arg in args.iter_mut().skip(2).take_while(|arg| *arg != "--") {
-        if arg.to_string_lossy().strip_prefix('-').and_then(|rest| rest.split('=').next()).is_some_and(is_long) {
+    let long = |name: &str| subcommand.get_arguments().find(|option| option.get_long() == Some(name));
+    let is_short = |letter: char| subcommand.get_arguments().any(|option| option.get_short() == Some(letter));
+    // An unknown word counts too, so that the message names all of it.
+    let is_word = |name: &str| name.len() > 1 && name.starts_with(char::is_alphabetic) && !name.starts_with(is_short);
+    let mut rest = args.iter_mut().skip(2).take_while(|arg| *arg != "--");
+    while let Some(arg) = rest.next() {
+        let text = arg.to_string_lossy().into_owned();
+        let name = text.strip_prefix('-').and_then(|rest| rest.split('=').next());
+        if name.is_some_and(|name| long(name).is_some() || is_word(name)) {
             *arg = [OsString::from("-"), std::mem::take(arg)].into_iter().collect();
+        }
+        // The value in `-mattr -feature` is no option.
+        if name.and(long(text.trim_start_matches('-'))).is_some_and(Arg::is_allow_hyphen_values_set) {
+            rest.next();
         }
     }
     args

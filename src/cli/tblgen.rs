@@ -55,8 +55,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let records = load(options)?;
     records.warnings().iter().for_each(|warning| report(warning));
     let generated = match options {
-        Options { dump_ron: true, .. } => Some(Model::new(&records)?.to_ron()? + "\n"),
-        Options { gen_rust: true, .. } => Some(Model::new(&records)?.to_rust()?),
+        Options { dump_ron: true, .. } => Some(model(&records)?.to_ron()? + "\n"),
+        Options { gen_rust: true, .. } => Some(model(&records)?.to_rust()?),
         _ => None,
     };
     // The depfile comes first, so that no new output stands beside a stale one.
@@ -87,6 +87,13 @@ fn load(options: &Options) -> Result<Records, Failure> {
     let text =
         io::read_to_string(io::stdin()).map_err(|cause| format!("error: cannot read standard input: {cause}"))?;
     Ok(loader.load_text("<stdin>", text)?)
+}
+
+fn model(records: &Records) -> Result<Model, Failure> {
+    if records.of_class("SDNode").is_err() {
+        return Err("error: this is no back-end description: it does not include \"core/core.td\"".into());
+    }
+    Ok(Model::new(records)?)
 }
 
 /// `target: files`, in the syntax that Make and Ninja read.

@@ -11,6 +11,7 @@ use serde::de::{self, Deserialize};
 
 use crate::error::{Error, did_you_mean};
 use crate::records::{Field, Record};
+use crate::value::Value;
 use source::{Item, Source};
 
 pub(crate) fn from_record<'r, T: Deserialize<'r>>(record: Record<'r>) -> Result<T, Error> {
@@ -36,9 +37,12 @@ enum Mismatch {
 
 impl Mismatch {
     fn in_field(self, field: Field) -> Error {
+        let message = || format!("field `{}` of `{}`: {self}", field.name(), field.record.name());
         match self {
             Self::Located(error) => error,
-            _ => field.error(format!("field `{}` of `{}`: {self}", field.name(), field.record.name())),
+            // The place of an unset field is in some class, but it is the record that has left it so.
+            _ if matches!(field.value(), Value::Unset) => field.record.error(message()),
+            _ => field.error(message()),
         }
     }
 

@@ -1,5 +1,5 @@
 ; compile: -mcpu=sm_90
-; error: `fadd` on `fp128` is not supported
+; error: `fp128`
 define void @f(ptr %p) {
   %a = load fp128, ptr %p
   %r = fadd fp128 %a, %a

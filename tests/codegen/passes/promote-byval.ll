@@ -1,7 +1,7 @@
 ; compile: -mcpu=sm_90
 ; Only the member that is read is loaded.
 ; count: 1 ld.param
-; check: f_param_0+400]
+; check: [$param0+400]
 ; check-not: .local
 target triple = "nvptx64-nvidia-cuda"
 

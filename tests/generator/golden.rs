@@ -1,0 +1,65 @@
+//! The generated Rust, in one file of `tests/golden` for each kind of table.
+//!
+//! `INSTA_UPDATE=always cargo test --workspace` rewrites them, and every other snapshot.
+
+use std::collections::BTreeMap;
+
+use syn::Item;
+
+use crate::{DESCRIPTIONS, HERE, load, own_part};
+
+fn assert_golden(name: &str, text: &str) {
+    insta::with_settings!({ snapshot_path => "../golden", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, text);
+    });
+}
+
+/// The kind of table that an item of the generated file belongs to.
+fn kind(item: &Item) -> &'static str {
+    let name = match item {
+        Item::Enum(_) | Item::Impl(_) => return "enums",
+        Item::Static(item) => item.ident.to_string(),
+        Item::Mod(item) => item.ident.to_string(),
+        Item::Fn(item) => item.sig.ident.to_string(),
+        _ => String::new(),
+    };
+    match name.as_str() {
+        "PREDICATES" | "PROCESSORS" => "processors",
+        "CLASSES" | "LEGAL_TYPES" => "registers",
+        "SPACES" | "SCOPES" | "VECTOR_ACCESSES" => "memory",
+        "node" | "NODES" => "nodes",
+        "INTRINSICS" => "intrinsics",
+        "operand" | "inst" | "INSTRUCTIONS" => "instructions",
+        "CONVENTIONS" | "cc_toy" => "conventions",
+        "test_of" => "keyed-tables",
+        "actions" => "actions",
+        "trees" => "trees",
+        "RECIPES" | "LEAVES" => "recipes",
+        _ => "target",
+    }
+}
+
+#[test]
+fn a_target_s_tables() {
+    let code = own_part(format!("{HERE}/toy.td")).unwrap().to_rust().unwrap();
+    let mut kinds: BTreeMap<&str, Vec<Item>> = BTreeMap::new();
+    for item in syn::parse_file(&code).unwrap().items {
+        kinds.entry(kind(&item)).or_default().push(item);
+    }
+    assert_eq!(kinds.len(), 13, "a kind of table is missing from {:?}", kinds.keys());
+    for (kind, items) in kinds {
+        assert_golden(kind, &prettyplease::unparse(&syn::File { shebang: None, attrs: Vec::new(), items }));
+    }
+}
+
+/// What the engine is built with, cut down to a few records of each class.
+#[test]
+fn the_generic_vocabulary() {
+    let mut model = load(DESCRIPTIONS, format!("{DESCRIPTIONS}/core/generic.td")).unwrap();
+    model.nodes.retain(|node| ["imm", "setcc", "add", "load", "builtin_op_end"].contains(&node.id.as_str()));
+    model.enums.retain(|record| record.id == "CondCode");
+    model.members.retain(|member| ["SETEQ", "SETNE"].contains(&member.id.as_str()));
+    model.convention_ids.truncate(2);
+    model.intrinsics.clear();
+    assert_golden("generic", &model.to_rust().unwrap());
+}
