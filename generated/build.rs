@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tdforge_tablegen::{Error, Loader, generator};
 
-const TARGETS: &[(&str, bool)] = &[("nvptx", cfg!(feature = "nvptx"))];
+const TARGETS: &[(&str, bool)] = &[("nvptx", cfg!(feature = "nvptx")), ("amdgpu", cfg!(feature = "amdgpu"))];
 
 fn main() -> Result<(), Error> {
     let folder = Path::new(tdforge_descriptions::DIR);

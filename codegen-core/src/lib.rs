@@ -9,6 +9,7 @@ mod diagnostic;
 pub mod emit;
 pub mod ir;
 pub mod llvm;
+pub mod machine;
 pub mod passes;
 pub mod pipeline;
 pub mod rules;

@@ -6,25 +6,52 @@ use std::time::{Duration, Instant};
 use crate::ir::{Body, print};
 use crate::{Context, Result, verify};
 
-pub struct Pass {
+/// What passes work on: a form of one function.
+pub trait Subject {
+    fn print(&self, cx: &Context) -> String;
+    fn verify(&self, cx: &Context) -> Result<()>;
+}
+
+impl Subject for Body {
+    fn print(&self, cx: &Context) -> String {
+        print::body(self, cx).to_string()
+    }
+
+    fn verify(&self, cx: &Context) -> Result<()> {
+        verify::structure(self, cx)
+    }
+}
+
+/// A pass over an `F`. `P` is what the back end has planned for the function.
+pub struct Pass<F = Body, P = ()> {
     pub name: &'static str,
-    run: fn(&mut Body, &Context) -> Result<()>,
+    run: Run<F, P>,
     is_optional: bool,
     keeps_ssa: bool,
 }
 
-impl Pass {
-    pub const fn required(name: &'static str, run: fn(&mut Body, &Context) -> Result<()>) -> Pass {
-        Pass { name, run, is_optional: false, keeps_ssa: true }
+enum Run<F, P> {
+    Alone(fn(&mut F, &Context) -> Result<()>),
+    Planned(fn(&mut F, &Context, &P) -> Result<()>),
+}
+
+impl<F, P> Pass<F, P> {
+    pub const fn required(name: &'static str, run: fn(&mut F, &Context) -> Result<()>) -> Self {
+        Pass { name, run: Run::Alone(run), is_optional: false, keeps_ssa: true }
     }
 
     /// A pass that runs only when optimizing.
-    pub const fn optional(name: &'static str, run: fn(&mut Body, &Context) -> Result<()>) -> Pass {
+    pub const fn optional(name: &'static str, run: fn(&mut F, &Context) -> Result<()>) -> Self {
         Pass { is_optional: true, ..Pass::required(name, run) }
     }
 
+    /// A required pass that reads the plan.
+    pub const fn planned(name: &'static str, run: fn(&mut F, &Context, &P) -> Result<()>) -> Self {
+        Pass { name, run: Run::Planned(run), is_optional: false, keeps_ssa: true }
+    }
+
     /// Marks a pass whose result is not in SSA form, and so cannot be verified.
-    pub const fn leaving_ssa(self) -> Pass {
+    pub const fn leaving_ssa(self) -> Self {
         Pass { keeps_ssa: false, ..self }
     }
 }
@@ -36,6 +63,10 @@ pub struct Inspection {
     pub verify_each: bool,
     /// Names of passes, or `all`.
     pub print_after: Vec<String>,
+    /// Names of passes that are left out. Without a required one, the code is wrong or the compiler fails.
+    pub skip: Vec<String>,
+    /// The most registers of each bank that the allocator aims for.
+    pub register_budget: Option<u16>,
 }
 
 /// What those switches have gathered.
@@ -70,15 +101,29 @@ impl Log {
     }
 }
 
-pub fn run(passes: &[Pass], body: &mut Body, cx: &Context, inspection: &Inspection, log: &mut Log) -> Result<()> {
-    for pass in passes.iter().filter(|pass| cx.options.optimize || !pass.is_optional) {
-        log.time(inspection, pass.name, || (pass.run)(body, cx)).map_err(|error| error.or_at(cx.symbol.offset))?;
+pub fn run<F: Subject, P>(
+    passes: &[Pass<F, P>],
+    subject: &mut F,
+    cx: &Context,
+    plan: &P,
+    inspection: &Inspection,
+    log: &mut Log,
+) -> Result<()> {
+    let is_wanted = |pass: &&Pass<F, P>| {
+        (cx.options.optimize || !pass.is_optional) && !inspection.skip.iter().any(|name| name == pass.name)
+    };
+    for pass in passes.iter().filter(is_wanted) {
+        let run = || match pass.run {
+            Run::Alone(run) => run(subject, cx),
+            Run::Planned(run) => run(subject, cx, plan),
+        };
+        log.time(inspection, pass.name, run).map_err(|error| error.or_at(cx.symbol.offset))?;
         if inspection.print_after.iter().any(|name| name == pass.name || name == "all") {
-            let _ = writeln!(log.dumps, "; after {}\n{}", pass.name, print::body(body, cx));
+            let _ = writeln!(log.dumps, "; after {}\n{}", pass.name, subject.print(cx));
         }
         if inspection.verify_each && pass.keeps_ssa {
             let blame = format!("the pass `{}` broke the function. This is a fault in tdforge", pass.name);
-            verify::structure(body, cx).map_err(|error| error.or_at(cx.symbol.offset).note(blame))?;
+            subject.verify(cx).map_err(|error| error.or_at(cx.symbol.offset).note(blame))?;
         }
     }
     Ok(())

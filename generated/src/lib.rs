@@ -4,3 +4,8 @@
 pub mod nvptx {
     include!(concat!(env!("OUT_DIR"), "/nvptx.rs"));
 }
+
+#[cfg(feature = "amdgpu")]
+pub mod amdgpu {
+    include!(concat!(env!("OUT_DIR"), "/amdgpu.rs"));
+}

@@ -55,6 +55,12 @@ pub struct Options {
     /// Print each function after these passes, or after all
     #[arg(long, value_name = "PASS", value_delimiter = ',')]
     print_after: Vec<String>,
+    /// Leave these passes out, to find a fault
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    skip_pass: Vec<String>,
+    /// Spill until each register bank needs at most N, as far as the instructions allow
+    #[arg(long, value_name = "N")]
+    max_registers: Option<u16>,
     /// Check each function after every pass
     #[arg(long)]
     verify_each: bool,
@@ -134,7 +140,13 @@ impl Options {
             short_pointers: self.nvptx_short_ptr,
             parallel: self.jobs > 1,
             options: tdforge::Options { optimize: self.level != 0, fp_contract },
-            inspection: Inspection { time_passes, verify_each, print_after: self.print_after.clone() },
+            inspection: Inspection {
+                time_passes,
+                verify_each,
+                print_after: self.print_after.clone(),
+                skip: self.skip_pass.clone(),
+                register_budget: self.max_registers,
+            },
         }
     }
 

@@ -62,6 +62,7 @@ def active_bits : Fact; // The width, less the leading bits that are certainly 0
 def one_use : Fact { let SelectionOnly = true; }
 
 // A node's flags.
+def per_lane : Fact; // It is computed in each lane, and not once for the wave.
 def no_unsigned_wrap : Fact;
 def no_signed_wrap : Fact;
 def is_exact : Fact;
@@ -82,6 +83,7 @@ def sync_scope : Fact;  // The number of a `SyncScope`.
 def is_volatile : Fact;
 def is_invariant : Fact;
 def is_uniform_access : Fact;
+def is_unclobbered : Fact; // Nothing has written the location since the kernel began.
 
 // About the function.
 def flushes_f32 : Builtin<[]>;

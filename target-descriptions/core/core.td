@@ -6,8 +6,11 @@
 
 include "core/generic.td"
 include "core/processors.td"
+include "core/data.td"
 include "core/registers.td"
+include "core/banks.td"
 include "core/instructions.td"
+include "core/sequences.td"
 include "core/rules.td"
 include "core/legalization.td"
 include "core/memory.td"

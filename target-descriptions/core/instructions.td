@@ -10,6 +10,13 @@ class Operand<list<ValueType> types> : TypeList<types> {
   string Prefix = "";
   int HexDigits = 0;
   bit OmitZero = false;
+
+  // For a target with banks: those that the operand can be in. A result goes to the first.
+  list<Bank> Banks = [];
+  // At most one: the register that it always is.
+  list<FixedRegister> Fixed = [];
+  bit Tied = false;         // An operand that must be in the registers of the first result.
+  bit EarlyClobber = false; // A result that must share no register with an operand, a tied one aside.
 }
 
 // Selection copies a constant or a symbol into a register where the operand does not accept it.
@@ -54,9 +61,18 @@ class Instruction<dag results, dag operands, string syntax, list<dag> meaning> :
   // Why there is no meaning.
   string Opaque = "";
 
-  // Whether the meaning gives a selection rule. That needs a meaning of one dag.
+  // Whether the meaning gives a selection rule. That needs a meaning of one dag, unless `Runs` is set: then
+  // the rule is for the first result.
   bit Selectable = true;
   int Cost = 0;
+
+  Execution Runs = Anywhere;
+  list<Trait> Traits = [];
+  // Fixed registers that it writes or reads beyond its results and operands.
+  list<FixedRegister> Clobbers = [];
+  list<FixedRegister> Reads = [];
+  // The usual number of cycles until its results can be used.
+  int Latency = 1;
 
   // For a conditional branch: the one with the same operands that is taken when this one is not.
   Instruction OppositeOf = ?;

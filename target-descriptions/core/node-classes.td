@@ -21,6 +21,8 @@ def MayStore : SDNodeProperty;
 def HasAccess : SDNodeProperty;   // Its first operand, if any, is an address, and the memory facts apply to it.
 def SideEffects : SDNodeProperty;
 def Convergent : SDNodeProperty;  // It must not cross control flow.
+def Divergent : SDNodeProperty;   // Lanes may get different results from equal operands.
+def Uniform : SDNodeProperty;     // All active lanes get the same results, whatever the operands.
 
 class SDNode<SDTypeProfile profile, list<SDNodeProperty> properties = []> {
   SDTypeProfile Profile = profile;
@@ -37,6 +39,8 @@ class SDNode<SDTypeProfile profile, list<SDNodeProperty> properties = []> {
 
   // If not 0, the result has at most this many significant bits.
   int ResultBits = 0;
+  // The positions of operands that must be equal in all lanes. Where they may differ, it runs once for each value.
+  list<int> UniformOperands = [];
 }
 
 class Means<list<dag> results> {

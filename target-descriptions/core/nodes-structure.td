@@ -42,6 +42,16 @@ def call_end : EngineNode<Unknown>;
 def inline_asm : EngineNode<Unknown>;
 def va_arg : EngineNode<Unknown>;
 
+// For a target with banks. Both need no instruction. `subregister` is the units of `a` from the constant `index` on, as
+// any type: it also serves as a free `bitcast`, `trunc` or extension with arbitrary bits.
+def subregister : SDNode<SDTypeProfile<(outs RegisterT), (ins RegisterU:$a, i32:$index)>>;
+def register_tuple : SDNode<SDTypeProfile<(outs RegisterT), (ins RegisterU:$first)>, [Variadic]>;
+// The register with the constant `number`, which must not change while the function's own code runs.
+def read_register : SDNode<SDTypeProfile<(outs IntT), (ins i32:$number)>>;
+// What the function is given, and a call or inline assembly, once their values have been assigned to registers.
+def entry : EngineNode<[SideEffects]>;
+def pinned : EngineNode<Unknown>;
+
 // A promise or a marker that code generation does without.
 def hint : EngineNode;
 foreach name = ["assume", "donothing", "sideeffect", "lifetime.start", "lifetime.end", "invariant.end", "prefetch",

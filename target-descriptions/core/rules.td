@@ -17,6 +17,8 @@
 // the cheapest, then the first in the source.
 
 def value;
+// In a result, `(second X)` is the second result of the instruction `X`.
+def second;
 
 class Rule<dag pattern, list<dag> results, list<dag> guards> : Predicated {
   dag Pattern = pattern;

@@ -11,6 +11,7 @@ def FloatKind : TypeKind;
 def DoubleKind : TypeKind;
 def PointerKind : TypeKind;
 def TagKind : TypeKind;
+def TupleKind : TypeKind;
 
 // One type. As a dag operator it states the type of its operand: `(i32 (zext $x))`.
 class ValueType<TypeKind kind, int width, int lanes = 0> : TypeSet {
@@ -46,6 +47,9 @@ def ptr : ValueType<PointerKind, 0>;
 // The type of an enum's members. Such an operand is always a constant.
 def tag : ValueType<TagKind, 0>;
 
+// That many adjacent 32-bit registers. No IR has these types: `register_tuple` and target nodes make such values.
+foreach count = [3, 4, 6, 8, 16, 32] in def tuple # count : ValueType<TupleKind, !mul(32, count)>;
+
 // Any one of `types`. Each use is independent of the others.
 class TypeList<list<ValueType> types> : TypeSet {
   list<ValueType> Types = types;
@@ -58,6 +62,7 @@ defvar Integers = [i1, i8, i16, i32, i64, i128, odd_int];
 defvar Floats = [f16, bf16, f32, f64];
 defvar Vectors = [v4i8, v2i16, v2i32, v2f16, v2bf16, v2f32];
 defvar Values = Integers # Floats # Vectors # [ptr];
+defvar Tuples = [tuple3, tuple4, tuple6, tuple8, tuple16, tuple32];
 
 def AnyInt : TypeList<Integers>;
 def AnyFloat : TypeList<Floats>;
@@ -70,6 +75,8 @@ def FloatU : TypeVar<Floats>;
 def VectorT : TypeVar<Vectors>;
 def ValueT : TypeVar<Values>;
 def ValueU : TypeVar<Values>;
+def RegisterT : TypeVar<Values # Tuples>;
+def RegisterU : TypeVar<Values # Tuples>;
 
 // An address: a pointer, or the integer that it has been flattened to.
 def iPTR : TypeList<[ptr, i32, i64]>;

@@ -78,7 +78,8 @@ pub fn compile(backends: &[&'static Backend], source: &[u8], request: &Request) 
 }
 
 fn check_pass_names(backend: &Backend, inspection: &Inspection) -> Result<()> {
-    match inspection.print_after.iter().find(|&name| name != "all" && !(backend.passes)().contains(&name.as_str())) {
+    let mut names = inspection.print_after.iter().chain(&inspection.skip);
+    match names.find(|&name| name != "all" && !(backend.passes)().contains(&name.as_str())) {
         Some(name) => Err(Diagnostic::new(format!("{} has no pass `{}`", backend.tables.name, name.escape_debug()))
             .note(format!("its passes are {}", (backend.passes)().join(", ")))),
         None => Ok(()),
@@ -101,8 +102,12 @@ pub fn compile_functions<T: Send>(
             return Ok(None);
         };
         let cx = unit.context(symbol, function)?;
-        pipeline::run(passes, &mut body, &cx, &request.inspection, log)?;
-        finish(id, &mut body, &cx, log).map(Some).map_err(|error| error.or_at(symbol.offset))
+        let finished = pipeline::run(passes, &mut body, &cx, &(), &request.inspection, log)
+            .and_then(|()| finish(id, &mut body, &cx, log));
+        finished.map(Some).map_err(|error| match std::mem::take(&mut log.dumps) {
+            dumps if dumps.is_empty() => error.or_at(symbol.offset),
+            dumps => error.or_at(symbol.offset).note(format!("the passes before printed\n{dumps}")),
+        })
     };
     if !request.parallel || bodies.len() < 2 {
         return bodies.into_iter().filter_map(|entry| compile(entry, log).transpose()).collect();

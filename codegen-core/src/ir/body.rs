@@ -80,6 +80,9 @@ pub struct Body {
     pub asms: Vec<InlineAsm>,
     pub bytes: Vec<Box<[u8]>>,
     pub slots: Vec<Slot>,
+    pub pins: Vec<crate::machine::Pins>,
+    /// The size and alignment of the stack objects, once they have their places.
+    pub frame: (u32, Align),
 }
 
 impl Index<Value> for Body {

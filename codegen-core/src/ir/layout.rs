@@ -144,7 +144,7 @@ impl DataLayout {
     pub fn is_sized(&self, ty: Type) -> bool {
         match ty.kind() {
             Kind::Interned => self.interned[ty.index()].is_some(),
-            Kind::Void | Kind::Tag | Kind::Label | Kind::Token | Kind::Metadata => false,
+            Kind::Void | Kind::Tag | Kind::Tuple | Kind::Label | Kind::Token | Kind::Metadata => false,
             _ => true,
         }
     }

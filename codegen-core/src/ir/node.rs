@@ -14,6 +14,7 @@
 //! | `switch` | the value, then each case's constant; the successors are the default, then each case's | |
 //! | `call` | the callee, then the arguments | index into [`Body::calls`](super::Body::calls) |
 //! | `inline_asm` | the arguments | [`AsmRef`] |
+//! | `entry`, `pinned`, and `ret` on a target with banks | the values that go into registers | index into [`Body::pins`](super::Body::pins) |
 //! | `setcc` | two values and a `tag` constant with the [`CondCode`](super::CondCode) | |
 //! | `shuffle` | two vectors, then an `i32` constant or `undef` for each lane | |
 //! | `extract_value`, `insert_value` | the aggregate, the new member if any, then the `i32` indices | |
@@ -59,6 +60,9 @@ bitflags! {
         const REASSOC = 1 << 13;
         /// On a loop's back branch: the source forbids unrolling.
         const NO_UNROLL = 1 << 14;
+        /// The value is computed in each lane, and not once for the wave. On a branch, or on a phi of lane masks: the
+        /// lanes may go, or come, by different edges.
+        const PER_LANE = 1 << 15;
 
         const FAST = 0x7f << 7;
     }
@@ -190,7 +194,8 @@ pub struct Access {
     pub object: u16,
     /// The source states no alignment, so it is that of the type. Resolution fills it in.
     pub natural_align: bool,
-    __: bool,
+    /// Nothing has written the location since the kernel began.
+    pub unclobbered: bool,
 }
 
 impl Access {

@@ -21,6 +21,8 @@ pub enum Kind {
     Label,
     Token,
     Metadata,
+    /// Adjacent registers, which only target nodes and instructions work on.
+    Tuple,
     /// Defined in the module's [`Types`].
     Interned,
 }
@@ -72,6 +74,7 @@ impl Type {
             9 => Kind::Label,
             10 => Kind::Token,
             11 => Kind::Metadata,
+            12 => Kind::Tuple,
             _ => Kind::Interned,
         }
     }
@@ -272,6 +275,7 @@ impl Types {
             Kind::Pointer if ty.space() == 0 => f.write_str("ptr"),
             Kind::Pointer => write!(f, "ptr addrspace({})", ty.space()),
             Kind::Tag => f.write_str("tag"),
+            Kind::Tuple => write!(f, "tuple{}", ty.bits() / 32),
             Kind::Label => f.write_str("label"),
             Kind::Token => f.write_str("token"),
             Kind::Metadata => f.write_str("metadata"),

@@ -3,15 +3,18 @@
 //! Needs legal types. Uses are seen before definitions, so a pure node that rules have matched through is dropped when
 //! the walk finds it unused. A node in a rule's result is selected in its turn. Afterwards only phis, calls and inline
 //! assembly are not instructions, and a constant or symbol is an operand only where the instruction accepts it.
+//!
+//! On a target with banks, constants stay wherever they are, and so do the nodes that [`crate::machine::lower`] takes.
 
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 use super::inline_asm::{self, Constraint};
 use crate::analysis::known_bits;
-use crate::ir::{Body, Flags, Node, Replacements, Type, Value, op};
+use crate::ir::{Block, Body, Flags, Node, Replacements, Type, Value, op};
+use crate::machine::Pin;
 use crate::rules::{Emit, Facts, Matcher, Values};
-use crate::target::Properties;
+use crate::target::{Execution, Properties};
 use crate::{Context, Diagnostic, Result};
 
 /// How many rules may fire for one node of the input. Only rules that undo each other get this far.
@@ -43,6 +46,9 @@ pub fn run(body: &mut Body, cx: &Context) -> Result<()> {
         insts.append(&mut selected);
         selector.body.blocks[block].insts = insts;
     }
+    let at_entry = selector.at_entry;
+    let first = body.blocks[Block::ENTRY].insts.iter().take_while(|&&inst| body[inst].opcode == op::ENTRY).count();
+    body.blocks[Block::ENTRY].insts.splice(first..first, at_entry);
     Ok(())
 }
 
@@ -92,12 +98,36 @@ pub(super) struct Selector<'a> {
     root: Value,
     /// What remains to be selected for it, in program order.
     pending: Vec<Value>,
+    /// The copies that phis need, which go to the start of the function.
+    at_entry: Vec<Value>,
 }
 
 impl<'a> Selector<'a> {
     pub fn new(body: &'a mut Body, cx: &'a Context<'a>) -> Self {
-        let (known_zero, uses, epochs, replacements, pending) = Default::default();
-        Selector { body, cx, known_zero, uses, epochs, replacements, root: Value::new(0), pending }
+        let (known_zero, uses, epochs, replacements, pending, at_entry) = Default::default();
+        Selector { body, cx, known_zero, uses, epochs, replacements, root: Value::new(0), pending, at_entry }
+    }
+
+    fn has_banks(&self) -> bool {
+        !self.cx.target.tables.banks.is_empty()
+    }
+
+    fn stays_symbol(&self, inst: Value, index: usize) -> bool {
+        let node = &self.body[inst];
+        matches!(node.opcode, op::PINNED | op::RET)
+            && self.body.pins[node.aux as usize].operands[index] == Pin::Constant
+    }
+
+    /// Whether a node is an instruction, or is left to the passes that follow.
+    #[inline]
+    fn is_done(&self, node: &Node) -> bool {
+        match node.opcode {
+            op::PHI | op::CALL_BEGIN | op::CALL | op::CALL_END | op::INLINE_ASM => true,
+            op::SUBREGISTER | op::REGISTER_TUPLE | op::READ_REGISTER | op::ENTRY | op::PINNED => true,
+            op::BR | op::RET | op::UNREACHABLE => self.has_banks(),
+            op::BRCOND => node.flags.contains(Flags::PER_LANE),
+            opcode => self.cx.target.instruction(opcode).is_some(),
+        }
     }
 
     /// Selects a node that was made after the main walk, and appends its instructions. Returns its value.
@@ -121,6 +151,8 @@ impl<'a> Selector<'a> {
             let operand = self.body.operand(inst, index);
             let leaf = self.body[operand];
             let accepts = match (leaf.opcode, kinds) {
+                (op::IMM, _) if self.has_banks() => true,
+                (op::SYMBOL, None) if self.has_banks() => self.stays_symbol(inst, index),
                 (op::IMM, Some(kinds)) => kinds[index].accepts_constant,
                 (op::SYMBOL | op::SLOT, Some(kinds)) => kinds[index].accepts_symbol,
                 (op::IMM | op::SYMBOL | op::SLOT, None) if node.opcode == op::INLINE_ASM => {
@@ -133,8 +165,16 @@ impl<'a> Selector<'a> {
                 _ => true,
             };
             if !accepts {
-                let copy = self.append(Node::new(op::COPY, leaf.ty, node.origin), &[operand], insts)?;
-                self.body.operands_mut(inst)[index] = copy;
+                let copy = Node::new(op::COPY, leaf.ty, node.origin);
+                self.body.operands_mut(inst)[index] = match node.opcode {
+                    op::PHI => {
+                        let mut at_entry = std::mem::take(&mut self.at_entry);
+                        let copy = self.append(copy, &[operand], &mut at_entry);
+                        self.at_entry = at_entry;
+                        copy?
+                    }
+                    _ => self.append(copy, &[operand], insts)?,
+                };
             }
         }
         insts.push(inst);
@@ -149,9 +189,7 @@ impl<'a> Selector<'a> {
             let node = &self.body[inst];
             if self.uses.get(inst.index()) == Some(&0) && !self.cx.is_required(node) {
                 self.release_operands(inst);
-            } else if self.cx.target.instruction(node.opcode).is_some()
-                || matches!(node.opcode, op::PHI | op::CALL_BEGIN | op::CALL | op::CALL_END | op::INLINE_ASM)
-            {
+            } else if self.is_done(node) {
                 selected.push(inst);
             } else {
                 let endless = || Diagnostic::at(node.origin.offset, "the selection rules rewrite this without end");
@@ -165,7 +203,12 @@ impl<'a> Selector<'a> {
     fn apply_rule(&mut self, inst: Value) -> Result<()> {
         let facts = Facts { known_zero: &self.known_zero, uses: &self.uses, epochs: &self.epochs };
         let mut matcher = Matcher::new(self.cx, self.body, facts, inst);
-        let Some(fired) = matcher.run(self.cx.target.tables.select) else { return Err(self.failure(inst, &matcher)) };
+        let mut fired = matcher.run(self.cx.target.tables.select);
+        if fired.is_none() && matcher.excluded == Execution::InEachLane {
+            matcher.excluded = Execution::OncePerWave;
+            fired = matcher.run(self.cx.target.tables.select);
+        }
+        let Some(fired) = fired else { return Err(self.failure(inst, &matcher)) };
         self.root = inst;
         self.release_operands(inst);
         let results = fired.build(self)?;
@@ -218,7 +261,8 @@ impl Emit for Selector<'_> {
     }
 
     fn emit(&mut self, node: Node, results: &[Type], operands: &[Value], values: &mut Values) -> Result<()> {
-        let inst = self.body.add_with_results(node, results, operands);
+        let flags = node.flags | self.body[self.root].flags & Flags::PER_LANE;
+        let inst = self.body.add_with_results(node.with_flags(flags), results, operands);
         if !self.uses.is_empty() {
             self.uses.resize(self.body.value_count(), 0);
             // It stands where the root did, so it may fold what the root could.
@@ -233,7 +277,7 @@ impl Emit for Selector<'_> {
     fn emit_last(&mut self, node: Node, results: &[Type], operands: &[Value], values: &mut Values) -> Result<()> {
         self.body.change(self.root, node.opcode, operands);
         let root = &mut self.body[self.root];
-        (root.aux, root.flags) = (node.aux, node.flags | root.flags & Flags::NO_UNROLL);
+        (root.aux, root.flags) = (node.aux, node.flags | root.flags & (Flags::NO_UNROLL | Flags::PER_LANE));
         operands.iter().for_each(|&operand| self.add_uses(operand, 1));
         values.extend((self.root.index()..).take(results.len()).map(Value::new));
         self.pending.push(self.root);

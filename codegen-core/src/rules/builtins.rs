@@ -68,6 +68,7 @@ impl Matcher<'_> {
         };
         one_use = m.facts.uses.get(value.index()) == Some(&1);
 
+        per_lane = node.flags.contains(Flags::PER_LANE);
         no_unsigned_wrap = node.flags.contains(Flags::NUW);
         no_signed_wrap = node.flags.contains(Flags::NSW);
         is_exact = node.flags.contains(Flags::EXACT);
@@ -87,6 +88,7 @@ impl Matcher<'_> {
         is_volatile = node.access().volatile();
         is_invariant = node.access().invariant();
         is_uniform_access = node.access().uniform();
+        is_unclobbered = node.access().unclobbered();
     }
 
     #[inline]

@@ -4,8 +4,8 @@ use cranelift_entity::EntityRef;
 
 use super::recipe::{Captures, Fired, Recipe};
 use crate::Context;
-use crate::ir::{Body, Opcode, Type, Value, op};
-use crate::target::{DecisionTree, Properties};
+use crate::ir::{Body, Flags, Opcode, Type, Value, op};
+use crate::target::{DecisionTree, Execution, Properties};
 
 /// Side tables, indexed by value, that guards consult. A value past a table's end has no known facts.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +25,8 @@ pub struct Matcher<'a> {
     root: Value,
     captures: Captures,
     fired: Option<&'static Recipe>,
+    /// Rules that run like this are passed over.
+    pub excluded: Execution,
     /// The best rule that matched but that the processor lacks a feature for.
     pub unavailable: Option<&'static Recipe>,
 }
@@ -32,7 +34,9 @@ pub struct Matcher<'a> {
 impl<'a> Matcher<'a> {
     #[inline]
     pub fn new(cx: &'a Context<'a>, body: &'a Body, facts: Facts<'a>, root: Value) -> Self {
-        Matcher { cx, body, facts, root, captures: Captures::default(), fired: None, unavailable: None }
+        let is_per_lane = body[root].flags.contains(Flags::PER_LANE);
+        let excluded = if is_per_lane { Execution::OncePerWave } else { Execution::InEachLane };
+        Matcher { cx, body, facts, root, captures: Captures::default(), fired: None, excluded, unavailable: None }
     }
 
     /// Finds the rule of `tree` that wins on the root.
@@ -111,7 +115,9 @@ impl<'a> Matcher<'a> {
     pub fn fire(&mut self, leaf: usize, captures: &[i64]) -> bool {
         let tables = self.cx.target.tables;
         let recipe = &tables.recipes[usize::from(tables.leaves[leaf])];
-        if !self.cx.target.has(recipe.requires) {
+        if recipe.runs == self.excluded {
+            return false;
+        } else if !self.cx.target.has(recipe.requires) {
             self.unavailable.get_or_insert(recipe);
             return false;
         }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::Result;
 use crate::ir::{Body, Kind, Node, Opcode, Type, Value};
-use crate::target::PredicateId;
+use crate::target::{Execution, PredicateId};
 
 /// Matched values and computed numbers. The generator refuses a rule that needs more.
 pub(super) type Captures = [i64; 20];
@@ -18,6 +18,8 @@ pub struct Recipe {
     /// The rule's file and line.
     pub place: &'static str,
     pub requires: &'static [PredicateId],
+    /// The most demanding among its instructions.
+    pub runs: Execution,
     pub steps: &'static [Step],
     pub results: &'static [u8],
 }

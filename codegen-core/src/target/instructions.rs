@@ -1,7 +1,8 @@
 //! What a description says about instructions, their operands and the register classes.
 
 use super::{PredicateId, Properties};
-use crate::ir::Opcode;
+use crate::ir::{Opcode, Type, ty};
+use crate::machine::{BankId, FixedRegister};
 
 pub struct RegisterClass {
     pub name: &'static str,
@@ -23,6 +24,36 @@ pub struct InstructionInfo {
     pub syntax: &'static [Piece],
     /// The conditional branch that is taken when this one is not.
     pub opposite: Option<Opcode>,
+    pub runs: Execution,
+    pub traits: Traits,
+    /// Fixed registers that it writes or reads beyond its results and operands.
+    pub clobbers: &'static [&'static FixedRegister],
+    pub reads: &'static [&'static FixedRegister],
+    pub latency: u16,
+}
+
+/// As the class of that name in `core/banks.td`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Execution {
+    Anywhere,
+    OncePerWave,
+    InEachLane,
+}
+
+/// A set of the description's `Trait` records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traits(pub u128);
+
+impl Traits {
+    #[inline]
+    pub fn intersects(self, other: Traits) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    #[inline]
+    pub fn contains(self, other: Traits) -> bool {
+        self.0 & other.0 == other.0
+    }
 }
 
 pub enum Piece {
@@ -45,9 +76,22 @@ pub struct OperandKind {
     pub omit_zero: bool,
     /// For an enum, the text of each member.
     pub members: &'static [&'static str],
+    pub types: &'static [Type],
+    pub banks: &'static [BankId],
+    pub fixed: Option<&'static FixedRegister>,
+    pub tied: bool,
+    pub early_clobber: bool,
 }
 
 impl OperandKind {
+    /// The number of 32-bit units that it has as a register.
+    #[inline]
+    pub fn width(&self, mask_units: u8) -> u8 {
+        self.types
+            .first()
+            .map_or(1, |&first| if first == ty::I1 { mask_units } else { first.bits().div_ceil(32) as u8 })
+    }
+
     /// A constant that is printed in decimal, or as one of `members` if there are any.
     pub const fn member_of(members: &'static [&'static str]) -> OperandKind {
         OperandKind {
@@ -58,6 +102,11 @@ impl OperandKind {
             hex_digits: 0,
             omit_zero: false,
             members,
+            types: &[],
+            banks: &[],
+            fixed: None,
+            tied: false,
+            early_clobber: false,
         }
     }
 }

@@ -4,11 +4,12 @@ mod instructions;
 mod nodes;
 mod subtarget;
 
-pub use instructions::{InstructionInfo, OperandKind, Piece, RegisterClass};
+pub use instructions::{Execution, InstructionInfo, OperandKind, Piece, RegisterClass, Traits};
 pub use nodes::{Intrinsic, NodeInfo, Properties, TypeSpec};
 pub use subtarget::{Features, Subtarget};
 
 use crate::ir::{Convention, Opcode, Ordering, Type, Value};
+use crate::machine::{Bank, Fixup};
 use crate::rules::{Matcher, Recipe};
 
 /// An index into [`Target::predicates`].
@@ -27,6 +28,9 @@ pub struct Target {
     pub processors: &'static [Processor],
 
     pub classes: &'static [RegisterClass],
+    /// Empty for a target that leaves its registers virtual.
+    pub banks: &'static [&'static Bank],
+    pub fixups: &'static [&'static Fixup],
     pub legal_types: &'static [LegalType],
     pub asm_constraints: &'static [(&'static str, Type)],
 

@@ -19,6 +19,8 @@ bitflags! {
         const HAS_ACCESS = 1 << 8;
         const SIDE_EFFECTS = 1 << 9;
         const CONVERGENT = 1 << 10;
+        const DIVERGENT = 1 << 11;
+        const UNIFORM = 1 << 12;
 
         /// Without any of these, an instruction's results depend on its operands alone.
         const IMPURE = Self::MAY_LOAD.bits() | Self::MAY_STORE.bits() | Self::SIDE_EFFECTS.bits()
@@ -35,6 +37,8 @@ pub struct NodeInfo {
     pub key: &'static [u8],
     /// If not 0, the result has at most this many significant bits.
     pub result_bits: u8,
+    /// The positions of the operands that must be equal in all lanes.
+    pub uniform_operands: &'static [u8],
 }
 
 /// The types that a result or operand may have.

@@ -4,6 +4,7 @@ use super::{
     Action, ActionKey, AddressSpace, InstructionInfo, NodeInfo, PredicateId, PredicateKind, Properties, Target,
 };
 use crate::ir::{Access, NODES, Opcode, Type};
+use crate::machine::{BankId, Register};
 use crate::{Diagnostic, Result};
 
 /// A processor and a set of features.
@@ -155,6 +156,22 @@ impl Subtarget {
             matches && self.has(row.requires)
         });
         row.map_or(Action::Expand, |row| row.action)
+    }
+
+    /// The first bank that is per lane, or the first that is not.
+    #[inline]
+    pub fn bank_for(&self, per_lane: bool) -> BankId {
+        BankId(self.tables.banks.iter().position(|bank| bank.per_lane == per_lane).unwrap_or(0) as u8)
+    }
+
+    #[inline]
+    pub fn bank_of(&self, register: Register) -> Option<BankId> {
+        self.tables.banks.iter().position(|bank| bank.contains(register)).map(|index| BankId(index as u8))
+    }
+
+    #[inline]
+    pub fn is_per_lane(&self, bank: BankId) -> bool {
+        self.tables.banks[usize::from(bank.0)].per_lane
     }
 
     pub fn space(&self, number: u16) -> Option<&'static AddressSpace> {

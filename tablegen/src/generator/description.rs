@@ -115,6 +115,15 @@ impl<'m> Description<'m> {
         self.nodes.position(&node.id) < Some(self.generic_node_count)
     }
 
+    pub fn export(&self, class: &str) -> Option<&'m model::Export> {
+        self.model.exports.iter().find(|export| export.class == class)
+    }
+
+    /// The position of a record among those of an exported class.
+    pub fn row_position(&self, class: &str, id: &str) -> Option<usize> {
+        self.export(class)?.rows.iter().position(|row| row.id == id)
+    }
+
     pub fn member_number(&self, name: &str) -> Option<u8> {
         self.member_numbers.get(name).copied()
     }

@@ -16,7 +16,11 @@ pub enum Piece {
 
 /// Whether an operand of this kind is always a constant.
 pub fn is_constant(description: &Description, kind: &str) -> bool {
-    description.enums.get(kind).is_some() || description.operands.get(kind).is_some_and(|kind| kind.class.is_none())
+    description.enums.get(kind).is_some() || description.operands.get(kind).is_some_and(is_never_a_register)
+}
+
+fn is_never_a_register(kind: &model::Operand) -> bool {
+    kind.class.is_none() && kind.banks.is_empty() && kind.fixed.is_empty()
 }
 
 /// Every node in `dags`.

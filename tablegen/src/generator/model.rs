@@ -7,6 +7,7 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use super::exports::{Export, Row};
 use crate::{Dag, Error, Location, Records};
 
 /// Defines the struct for the records of a class: their name and location, and the fields that are listed.
@@ -38,7 +39,7 @@ records! {
     Profile { results: Dag, operands: Dag }
     Node {
         profile: Profile, properties: Vec<Property>, meaning: Vec<Dag>, primitive: String, opaque: String,
-        error_bound: String, result_bits: u8,
+        error_bound: String, result_bits: u8, uniform_operands: Vec<u8>,
     }
     Intrinsic { name: String, node: String, dropped: u8, extra: Names }
 
@@ -49,14 +50,17 @@ records! {
     AsmConstraint { letter: String, r#type: String }
     Operand {
         class: Option<String>, accepts_constant: bool, accepts_symbol: bool, prefix: String, hex_digits: u8,
-        omit_zero: bool,
+        omit_zero: bool, banks: Names, fixed: Names, tied: bool, early_clobber: bool,
     }
     Alternative { pattern: Dag, results: Vec<Dag>, guards: Vec<Dag> }
     OperandMatcher { parts: Dag, syntax: String, alternatives: Vec<Alternative> }
     Instruction {
         results: Dag, operands: Dag, syntax: String, meaning: Vec<Dag>, guards: Vec<Dag>, modifiers: Dag,
         opaque: String, selectable: bool, cost: i64, opposite_of: Option<String>, predicates: Names,
+        runs: Execution, traits: Names, clobbers: Names, reads: Names, latency: u16,
     }
+    Trait {}
+    Sequence { parameters: Dag, steps: Vec<Dag> }
     Rule { pattern: Dag, results: Vec<Dag>, guards: Vec<Dag>, cost: i64, predicates: Names }
     Action { nodes: Names, types: Names, to: Option<String>, predicates: Names }
     AddressSpace {
@@ -93,6 +97,15 @@ pub enum Property {
     HasAccess,
     SideEffects,
     Convergent,
+    Divergent,
+    Uniform,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Execution {
+    Anywhere,
+    OncePerWave,
+    InEachLane,
 }
 
 impl Property {
@@ -126,6 +139,7 @@ macro_rules! model {
         pub struct Model {
             $(pub $generic: Vec<$generic_ty>,)*
             $(pub $field: Vec<$ty>,)*
+            pub exports: Vec<Export>,
         }
 
         impl Model {
@@ -135,6 +149,7 @@ macro_rules! model {
                 Ok(Model {
                     $($generic: records.all($generic_class)?,)*
                     $($field: if has_rules { records.all($class)? } else { Vec::new() },)*
+                    exports: if has_rules { super::exports::read(records)? } else { Vec::new() },
                 })
             }
         }
@@ -165,6 +180,8 @@ model! {
         operands: Operand = "Operand",
         matchers: OperandMatcher = "OperandMatcher",
         instructions: Instruction = "Instruction",
+        traits: Trait = "Trait",
+        sequences: Sequence = "Sequence",
         selections: Rule = "Pat",
         expansions: Rule = "Expand",
         combines: Rule = "Combine",

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{constant, ident, nodes, number, numbers, opcode, optional, requires, source, value_type};
+use super::{constant, data, ident, nodes, number, numbers, opcode, optional, requires, source, value_type};
 use crate::generator::description::Description;
 use crate::generator::instructions::{self, Piece};
 use crate::generator::{Result, model};
@@ -38,21 +38,27 @@ fn operand_kinds(description: &Description) -> Result<TokenStream> {
     for kind in &description.model.operands {
         let class = kind.class.as_ref().map(|class| description.classes.require(class, &kind.location)).transpose()?;
         let (name, source, class) = (ident(&kind.id), source(&kind.location), optional(class.map(number)));
-        let model::Operand { accepts_constant, accepts_symbol, prefix, omit_zero, .. } = kind;
+        let model::Operand { accepts_constant, accepts_symbol, prefix, omit_zero, tied, early_clobber, .. } = kind;
         let hex_digits = number(kind.hex_digits);
+        let banks = kind.banks.iter().filter_map(|bank| description.row_position("Bank", bank)).map(number);
+        let fixed = optional(kind.fixed.first().map(|register| data::reference("FixedRegister", register)));
+        let types = description.type_set(&kind.id).into_iter().flat_map(|types| types.iter());
+        let types = types.map(|index| value_type(&description.model.types[index].id));
         kinds.push(quote! {
             #source
             pub static #name: OperandKind = OperandKind {
                 class: #class, accepts_constant: #accepts_constant, accepts_symbol: #accepts_symbol, prefix: #prefix,
-                hex_digits: #hex_digits, omit_zero: #omit_zero, members: &[]
+                hex_digits: #hex_digits, omit_zero: #omit_zero, members: &[], types: &[#(#types),*],
+                banks: &[#(BankId(#banks)),*], fixed: #fixed, tied: #tied, early_clobber: #early_clobber
             };
         });
     }
     let enums = description.model.enums.iter().map(|record| ident(&record.id));
     Ok(quote! {
-        #[allow(non_upper_case_globals)]
+        #[allow(non_upper_case_globals, unused_imports)]
         pub mod operand {
-            use super::OperandKind;
+            use tdforge_codegen_core::machine::BankId;
+            use super::{OperandKind, data, ty};
             #(#kinds)*
             #(pub static #enums: OperandKind = OperandKind::member_of(super::#enums::TEXTS);)*
         }
@@ -106,10 +112,15 @@ fn info(description: &Description, instruction: &model::Instruction) -> Result<T
     let (name, opposite) = (&instruction.id, optional(opposite.map(|name| opcode(description, name))));
     let properties = nodes::properties(&instructions::properties(description, instruction));
     let requires = requires(description, &instruction.predicates, at)?;
+    let [clobbers, reads] = [&instruction.clobbers, &instruction.reads]
+        .map(|registers| registers.iter().map(|register| data::reference("FixedRegister", register)));
+    let (runs, latency) = (ident(&format!("{:?}", instruction.runs)), number(instruction.latency));
+    let traits = data::traits(description, &instruction.traits);
     Ok(quote! {
         InstructionInfo {
             name: #name, properties: #properties, requires: #requires, results: &[#(&operand::#results),*],
-            operands: &[#(&operand::#operands),*], syntax: &[#(#syntax),*], opposite: #opposite
+            operands: &[#(&operand::#operands),*], syntax: &[#(#syntax),*], opposite: #opposite,
+            runs: Execution::#runs, traits: #traits, clobbers: &[#(#clobbers),*], reads: &[#(#reads),*], latency: #latency
         }
     })
 }

@@ -2,10 +2,12 @@
 //! never code, except in a `RustExpression`.
 
 mod conventions;
+mod data;
 mod enums;
 mod instructions;
 mod nodes;
 mod recipes;
+mod sequences;
 mod target;
 mod trees;
 

@@ -74,11 +74,12 @@ fn info(description: &Description, node: &model::Node) -> Result<TokenStream> {
     }
     let (results, operands) = specs.split_at(profile.results.args.len());
     let (name, properties, result_bits) = (&node.id, properties(&node.properties), number(node.result_bits));
+    let uniform_operands = numbers(&node.uniform_operands);
     let key = numbers(&rules::key_positions(description, node)?);
     Ok(quote! {
         NodeInfo {
             name: #name, properties: #properties, results: &[#(#results),*], operands: &[#(#operands),*], key: #key,
-            result_bits: #result_bits
+            result_bits: #result_bits, uniform_operands: #uniform_operands
         }
     })
 }

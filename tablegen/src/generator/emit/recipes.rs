@@ -44,7 +44,13 @@ pub fn recipe(description: &Description, rule: &Rule) -> TokenStream {
     });
     let (name, place) = (&rule.name, place(&rule.location));
     let (requires, results) = (numbers(&rule.requires), numbers(&rule.results));
-    quote!(Recipe { name: #name, place: #place, requires: #requires, steps: &[#(#steps),*], results: #results })
+    let runs = super::ident(&format!("{:?}", rule.runs));
+    quote! {
+        Recipe {
+            name: #name, place: #place, requires: #requires, runs: Execution::#runs, steps: &[#(#steps),*],
+            results: #results
+        }
+    }
 }
 
 fn literal(value: impl TryInto<i64>) -> TokenStream {

@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{
-    conventions, enums, ident, instructions, nodes, number, numbers, opcode, recipes, requires, trees, value_type,
+    conventions, data, enums, ident, instructions, nodes, number, numbers, opcode, recipes, requires, sequences, trees,
+    value_type,
 };
 use crate::generator::description::Description;
 use crate::generator::rules::RuleSets;
@@ -24,6 +25,8 @@ pub fn file(description: &Description, target: &model::Target) -> Result<TokenSt
         nodes::intrinsics(description)?,
         instructions::definitions(description)?,
         conventions::definitions(description)?,
+        data::definitions(description)?,
+        sequences::definitions(description)?,
         recipes::actions(description, &sets.selections)?,
         trees::definitions(description, &sets)?,
     ];
@@ -40,6 +43,7 @@ pub fn file(description: &Description, target: &model::Target) -> Result<TokenSt
             .map(|s| number(s.number));
     let (fenced, jump) = (target.fenced_orderings.iter().map(|name| ident(name)), opcode(description, &target.jump));
     Ok(quote! {
+        #[allow(unused_imports)]
         use tdforge_codegen_core::ir::{#(#generic_enums,)* Convention, Opcode, Type, Value, op, ty};
         #[allow(unused_imports)]
         use tdforge_codegen_core::rules::{Matcher, Recipe, Step::*, TypeRef::*};
@@ -54,6 +58,8 @@ pub fn file(description: &Description, target: &model::Target) -> Result<TokenSt
             predicates: PREDICATES,
             processors: PROCESSORS,
             classes: CLASSES,
+            banks: data::bank::ALL,
+            fixups: data::fixup::ALL,
             legal_types: LEGAL_TYPES,
             asm_constraints: &[#(#constraints),*],
             spaces: SPACES,
@@ -97,12 +103,18 @@ fn processors(description: &Description) -> Result<TokenStream> {
         };
         predicates.push(quote!(Predicate { text: #text, kind: #kind }));
     }
+    let constants = description.model.predicates.iter().enumerate().map(|(id, predicate)| {
+        let (name, id) = (ident(&predicate.id), number(id));
+        quote!(pub const #name: u8 = #id;)
+    });
     let mut processors = Vec::new();
     for processor in &description.model.processors {
         let (name, features) = (&processor.name, requires(description, &processor.features, &processor.location)?);
         processors.push(quote!(Processor { name: #name, features: #features }));
     }
     Ok(quote! {
+        #[allow(non_upper_case_globals)]
+        pub mod predicate { #(#constants)* }
         #[allow(unused_parens)]
         pub static PREDICATES: &[Predicate] = &[#(#predicates),*];
         pub static PROCESSORS: &[Processor] = &[#(#processors),*];

@@ -18,7 +18,7 @@ pub use variants::{Path, Test, Variant};
 
 use super::Result;
 use super::description::Description;
-use super::model::{self, Property};
+use super::model::{self, Execution, Property};
 use super::types::{Conflict, Inference, TypeMask, Variable};
 use crate::{Dag, Error, Location};
 use pattern::Part;
@@ -51,6 +51,8 @@ pub struct Rule {
     /// The opcode of the pattern's root.
     pub root: usize,
     pub requires: Vec<u8>,
+    /// The most demanding among its instructions.
+    pub runs: Execution,
     /// One for each way to arrange the commutative operands.
     pub variants: Vec<Variant>,
     pub steps: Vec<Step>,
@@ -152,7 +154,14 @@ fn compile<'a>(description: &'a Description<'a>, source: &'a Source<'a>, selecti
     let matched_types = compiler.inference.clone();
     let built = compiler.results(&source.results, &result_types)?;
     let requires = description.predicate_ids(source.predicates, source.location)?;
+    let runs = built.steps.iter().filter_map(|step| match step {
+        Step::Node { name, .. } => Some(description.instructions.get(name)?.runs),
+        _ => None,
+    });
+    let runs = runs.max().unwrap_or(Execution::Anywhere);
+    let is_total = guards.is_empty() && runs != Execution::OncePerWave;
     Ok(Rule {
+        runs,
         name: source.name.clone(),
         location: source.location.clone(),
         origin: source.origin,
@@ -161,7 +170,7 @@ fn compile<'a>(description: &'a Description<'a>, source: &'a Source<'a>, selecti
         covered_nodes: compiler.parts.iter().filter(|part| part.is_counted()).count(),
         guard_count: guards.len() + requires.len(),
         cost: source.cost + built.steps.iter().filter(|step| matches!(step, Step::Node { .. })).count() as i64,
-        covers: if guards.is_empty() { compiler.covered_types(&result_types) } else { Vec::new() },
+        covers: if is_total { compiler.covered_types(&result_types) } else { Vec::new() },
         uses_rust: compiler.uses_rust,
         requires,
         steps: built.steps,

@@ -53,7 +53,10 @@ impl Compiler<'_> {
         for result in results {
             let ty = types.get(replacements.len()).copied().unwrap_or_else(|| builder.compiler.any_type());
             let values = builder.dag(result, ty)?;
-            replacements.extend(values.iter().take(if results.len() == 1 { usize::MAX } else { 1 }));
+            // An instruction may have results that the pattern does without, such as a carry.
+            let is_instruction = builder.compiler.description.instructions.get(&result.operator).is_some();
+            let most = if is_instruction { types.len() } else { usize::MAX };
+            replacements.extend(values.iter().take(if results.len() == 1 { most } else { 1 }));
         }
         if replacements.len() != types.len() {
             let message = format!("the pattern has {} results, but the rule gives {}", types.len(), replacements.len());
@@ -189,6 +192,14 @@ impl<'c> Builder<'c, '_> {
             };
         }
 
+        if let ("second", [DagArg { value: Datum::Dag(inner), .. }]) = (name, &dag.args[..]) {
+            let first = self.compiler.any_type();
+            let second = self.dag(inner, first)?.get(1).copied();
+            let second = second.ok_or_else(|| self.compiler.error(format!("`{}` has one result", inner.operator)))?;
+            self.compiler.unify(ty, self.values[usize::from(second)], "a second result")?;
+            return Ok(vec![second]);
+        }
+
         // A conversion or a constant operation can be written alike for two types, so equal text is not enough.
         let is_settled = |value: u8| {
             let earlier = self.values[usize::from(value)];
@@ -200,7 +211,10 @@ impl<'c> Builder<'c, '_> {
                     .single()
                     .is_some_and(|one| self.compiler.types(ty).single() == Some(one))
         };
-        if let Some((_, values)) = self.built.iter().find(|(other, values)| *other == dag && is_settled(values[0])) {
+        let is_instruction = description.instructions.get(name).is_some();
+        let serves = |values: &[u8]| is_instruction || is_settled(values[0]);
+        if let Some((_, values)) = self.built.iter().find(|(other, values)| *other == dag && serves(values)) {
+            self.compiler.unify(ty, self.values[usize::from(values[0])], &format!("the result of `{name}`"))?;
             return Ok(values.clone());
         }
 

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use super::{Origin, Rule, Source, Variant, compile, compile_alternative};
 use crate::generator::description::Description;
+use crate::generator::model::Execution;
 use crate::generator::{Result, instructions, model};
 use crate::{Dag, DagArg, Datum, Error};
 
@@ -104,7 +105,8 @@ fn meaning(node: &model::Node) -> Source<'_> {
 
 /// The rule from an instruction's meaning to the instruction, if that is one dag.
 fn plain_rule<'a>(description: &Description, instruction: &'a model::Instruction) -> Result<Option<Source<'a>>> {
-    let [meaning] = &instruction.meaning[..] else {
+    let has_rule = instruction.meaning.len() == 1 || instruction.runs != Execution::Anywhere;
+    let Some(meaning) = instruction.meaning.first().filter(|_| has_rule) else {
         if instruction.meaning.is_empty() && instruction.opaque.is_empty() {
             let message = format!("`{}` needs a `Meaning`, or a reason in `Opaque`", instruction.id);
             return Err(Error::at(&instruction.location, message));
@@ -162,7 +164,8 @@ fn rank(mut rules: Vec<Rule>) -> Result<Vec<Rule>> {
     for rule in rules {
         let rivals = ranked.iter().rev().take_while(|earlier| earlier.root == rule.root);
         let winner = rivals.into_iter().find(|earlier| {
-            earlier.requires.iter().all(|predicate| rule.requires.contains(predicate))
+            (earlier.runs == rule.runs || earlier.runs == Execution::Anywhere)
+                && earlier.requires.iter().all(|predicate| rule.requires.contains(predicate))
                 && rule.variants.iter().all(|ours| earlier.variants.iter().any(|theirs| theirs.includes(ours)))
         });
         match winner {

@@ -1,0 +1,55 @@
+//! The AMDGPU back end: its passes, and what a code object holds beside the instructions.
+
+use tdforge_codegen_core::backend::{self, Backend, Job, Output};
+use tdforge_codegen_core::ir::Body;
+use tdforge_codegen_core::machine::{self, Function};
+use tdforge_codegen_core::passes::*;
+use tdforge_codegen_core::pipeline::{self, Inspection, Pass};
+use tdforge_codegen_core::target::Subtarget;
+use tdforge_codegen_core::{Diagnostic, Result, Unit};
+use tdforge_generated::amdgpu::{TARGET, data, predicate};
+
+/// What is settled about a function before its passes run.
+pub struct Plan {
+    pub inspection: Inspection,
+}
+
+const PASSES: &[Pass<Body, Plan>] = &[
+    Pass::required("resolve", resolve::run),
+    Pass::optional("promote-allocas", promote_allocas::run),
+    Pass::optional("address-spaces", address_spaces::run),
+    Pass::required("expand", expand::run),
+    Pass::required("legalize", legalize::run),
+    Pass::optional("merge-accesses", merge_accesses::run),
+    Pass::required("select", select::run),
+];
+
+const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
+    Pass::required("dead-code", machine::dead::run),
+    Pass::required("pseudos", |function, cx| {
+        machine::pseudos::run(function, cx.target, data::pseudo_expansion::ALL);
+        Ok(())
+    }),
+];
+
+pub static BACKEND: Backend = Backend {
+    tables: &TARGET,
+    passes: || PASSES.iter().map(|pass| pass.name).chain(MACHINE_PASSES.iter().map(|pass| pass.name)).collect(),
+    short_pointers: "",
+    compile,
+};
+
+fn compile(job: Job) -> Result<Output> {
+    let Job { request, mut module, features, layout, mut log, .. } = job;
+    let (bodies, target) = (std::mem::take(&mut module.bodies), Subtarget::new(features));
+    let unit = Unit { module: &module, layout: &layout, target: &target, options: &request.options };
+    let (inspection, mask_units) = (&request.inspection, if target.has(&[predicate::Wave64]) { 2 } else { 1 });
+
+    backend::compile_functions(unit, bodies, &[], request, &mut log, |_, body, cx, log| {
+        let plan = Plan { inspection: inspection.clone() };
+        pipeline::run(PASSES, body, cx, &plan, &plan.inspection, log)?;
+        let mut function = log.time(inspection, "lower", || machine::lower::run(body, cx, mask_units))?;
+        pipeline::run(MACHINE_PASSES, &mut function, cx, &plan, inspection, log)
+    })?;
+    Err(Diagnostic::new("this build cannot write AMDGPU code"))
+}
