@@ -6,6 +6,8 @@ include "amdgpu/processors.td"
 include "amdgpu/registers.td"
 include "amdgpu/traits.td"
 include "amdgpu/memory/spaces.td"
+include "amdgpu/nodes.td"
+include "amdgpu/memory/nodes.td"
 
 include "amdgpu/control.td"
 

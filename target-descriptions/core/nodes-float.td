@@ -40,9 +40,20 @@ defm fround : IntrinsicNode<"round", FloatUnary, [Lanewise], [
 
 defm fexp2 : IntrinsicNode<"exp2", FloatUnary, [Lanewise]>;
 defm flog2 : IntrinsicNode<"log2", FloatUnary, [Lanewise]>;
+defm fexp : IntrinsicNode<"exp", FloatUnary, [Lanewise]>;
+defm fexp10 : IntrinsicNode<"exp10", FloatUnary, [Lanewise]>;
+defm flog : IntrinsicNode<"log", FloatUnary, [Lanewise]>;
+defm flog10 : IntrinsicNode<"log10", FloatUnary, [Lanewise]>;
+defm fpow : IntrinsicNode<"pow", FloatBinary, [Lanewise]>;
 defm fsin : IntrinsicNode<"sin", FloatUnary, [Lanewise]>;
 defm fcos : IntrinsicNode<"cos", FloatUnary, [Lanewise]>;
 defm ftanh : IntrinsicNode<"tanh", FloatUnary, [Lanewise]>;
+
+def FloatAndExponent : SDTypeProfile<(outs FloatT), (ins FloatT:$a, IntT:$b)>;
+defm fpowi : IntrinsicNode<"powi", FloatAndExponent, [Lanewise]>;
+// `a` times 2 to the power of `b`, and the reverse, which gives a magnitude in [0.5, 1).
+defm fldexp : IntrinsicNode<"ldexp", FloatAndExponent, [Lanewise]>;
+defm ffrexp : IntrinsicNode<"frexp", SDTypeProfile<(outs FloatT, IntT), (ins FloatT:$a)>, [Lanewise]>;
 
 // `mask` is a constant with a bit for each class, as LLVM numbers them.
 defm is_fpclass : IntrinsicNode<"is.fpclass", SDTypeProfile<(outs i1), (ins FloatT:$a, i32:$mask)>, [Lanewise]>;
