@@ -11,6 +11,7 @@ include "core/nodes-structure.td"
 include "core/nodes-integer.td"
 include "core/nodes-float.td"
 include "core/nodes-memory.td"
+include "core/library.td"
 
 // The nodes after this one are a target's own.
 def builtin_op_end : EngineNode;

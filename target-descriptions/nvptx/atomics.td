@@ -73,3 +73,12 @@ def ATOM_CAS_B128 : AtomicInstruction<
   !strconcat("{ .reg .b128 %old, %expected, %new; mov.b128 %expected, {$a0, $a1}; mov.b128 %new, {$b0, $b1}; ",
              AtomPrefix, "cas.b128 %old, $p, %expected, %new; mov.b128 {$d0, $d1}, %old; }"),
   atomic_cas_pair, CasSemanticsOf>, Requires<[SM90, NeedsPTX84]>;
+
+// An intrinsic for a generic update names its ordering and its scope.
+foreach pair = [["add.gen.i", "add"], ["add.gen.f", "fadd"], ["exch.gen.i", "xchg"], ["max.gen.i", "max"],
+                ["min.gen.i", "min"], ["inc.gen.i", "uinc_wrap"], ["dec.gen.i", "udec_wrap"], ["and.gen.i", "and"],
+                ["or.gen.i", "or"], ["xor.gen.i", "xor"], ["cas.gen.i", "cas"]] in {
+  defvar node = !cast<SDNode>("atomic_" # pair[1]);
+  def : NVVM<"atomic." # pair[0] # ".cta", node, [Monotonic, BlockScope]>;
+  def : NVVM<"atomic." # pair[0] # ".sys", node, [Monotonic, SystemScope]>;
+}

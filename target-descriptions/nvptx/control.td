@@ -12,26 +12,6 @@ def BRKPT : Statement<"brkpt", (debugtrap)>;
 // ptxas would take a block with no end to fall through, and could then move the point where threads meet again.
 def UNREACHABLE : Statement<"exit", (unreachable)>;
 
-// The intrinsic `name`, which has no result, and the statement for it.
-multiclass VoidIntrinsic<string name, string syntax, dag operands, list<SDNodeProperty> properties, string primitive,
-                   string opaque, list<Predicate> predicates> {
-  def ptx_ # !tolower(NAME) : SDNode<SDTypeProfile<(outs), operands>, properties>, IsPrimitive<primitive>,
-                              IsOpaque<opaque>;
-  defvar node = !cast<SDNode>("ptx_" # !tolower(NAME));
-  def _intrinsic : NVVM<name, node>;
-  def NAME : Inst<(outs), operands, syntax, !setdagop(Named<operands>.Dag, node)>, Requires<predicates>;
-}
-
-defvar Orders = [MayLoad, MayStore, SideEffects];
-
-// One that orders memory or threads in the way that `primitive` names.
-multiclass Synchronizes<string name, string syntax, dag operands, string primitive, list<Predicate> predicates = []>
-    : VoidIntrinsic<name, syntax, operands, Orders # [Convergent], primitive, "", predicates>;
-
-// One whose effect no program can see in its memory.
-multiclass Tunes<string name, string syntax, dag operands, string reason, list<Predicate> predicates = []>
-    : VoidIntrinsic<name, syntax, operands, [SideEffects, Convergent], "", reason, predicates>;
-
 defm EXIT : Synchronizes<"exit", "exit", (ins), "exit">;
 defm NANOSLEEP : Tunes<"nanosleep", "nanosleep.u32 $a", (ins I32:$a), "it only takes time", [NeedsPTX63]>;
 foreach way = ["inc", "dec"] in
@@ -41,3 +21,4 @@ foreach way = ["inc", "dec"] in
 defm GRID_LAUNCH : Synchronizes<"griddepcontrol.launch.dependents", "griddepcontrol.launch_dependents", (ins),
                                 "launch_dependents", [SM90]>;
 defm GRID_WAIT : Synchronizes<"griddepcontrol.wait", "griddepcontrol.wait", (ins), "wait_for_grids", [SM90]>;
+defm PMEVENT : Tunes<"pm.event.mask", "pmevent.mask $events", (ins Mask16:$events), "only a profiler sees it">;

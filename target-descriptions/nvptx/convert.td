@@ -11,9 +11,6 @@ foreach pair = [[16, 32], [16, 64], [32, 64]] in {
 }
 
 // The source may be in a wider register than its type.
-def Int16 : RegisterOperand<Bits16, [i16]>;
-def Int32 : RegisterOperand<Bits32, [i32]>;
-def Int64 : RegisterOperand<Bits64, [i64]>;
 foreach pair = [[8, 16], [8, 32], [16, 32], [8, 64], [16, 64], [32, 64]] in
   def EXTEND_S # pair[1] # _S # pair[0] : Unary<"cvt.s" # pair[1] # ".s" # pair[0], ByWidth<"Int", pair[1]>.Kind,
                                                 (sext_inreg $a, pair[0])>;
@@ -57,6 +54,7 @@ foreach format = [HalfPair, BrainPair] in {
   def ptx_pack_ # element : SDNode<SDTypeProfile<(outs format.Kind.Types[0]), (ins f32:$a, f32:$b)>>, Means<[packed]>;
   def : NVVM<"ff2" # format.Suffix # ".rn", !cast<SDNode>("ptx_pack_" # element)>;
 }
+def : NVVM<"f2f16.rn", fptrunc>;
 def : NVVM<"f2bf16.rn", fptrunc>;
 def ptx_half_bits : SDNode<SDTypeProfile<(outs i16), (ins f32:$a)>>, Means<[(bitcast (f16 (fptrunc $a)))]>;
 def : NVVM<"f2h.rn", ptx_half_bits>;

@@ -112,7 +112,7 @@ foreach format = [Half, HalfPair, Brain, BrainPair] in {
   def NEG_ # id : Unary<"neg." # format.Suffix, format.Kind, (fneg $a)>, Requires<format.Fused>;
   def ABS_ # id : Unary<"abs." # format.Suffix, format.Kind, (fabs $a)>, Requires<format.Fused # [PTX65]>;
 }
-def ptx_abs_ftz : SDNode<FloatUnary>, Means<[(fabs (fflush $a))]>;
+def ptx_abs_ftz : SDNode<FloatUnary, [Lanewise]>, Means<[(fabs (fflush $a))]>;
 def ABS_FTZ_F32 : Unary<"abs.ftz.f32", F32, (ptx_abs_ftz $a)>;
 foreach name = ["fabs", "fabs.f", "fabs.d"] in def : NVVM<name, fabs>;
 foreach name = ["fabs.ftz", "fabs.ftz.f"] in def : NVVM<name, ptx_abs_ftz>;

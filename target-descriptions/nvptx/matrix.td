@@ -45,7 +45,6 @@ multiclass Product<string shape, string name, string types, Operand factor, Oper
                        "matrix_product_" # shape, predicates, []>;
 }
 
-def Double64 : RegisterOperand<Bits64, [f64]>;
 defvar Turing = [SM75, NeedsPTX65];
 defm MMA_16_8_8_F16 : Product<"m16n8k8", "f16.f16", "f16.f16.f16.f16", F16x2, F16x2, [2, 1, 2], Turing>;
 defm MMA_16_8_8_F32 : Product<"m16n8k8", "f32.f32", "f32.f16.f16.f32", F16x2, Single32, [2, 1, 4], Turing>;
@@ -56,15 +55,24 @@ defm MMA_16_8_16_BF16 : Product<"m16n8k16", "bf16", "f32.bf16.bf16.f32", Int32, 
 defm MMA_16_8_4_TF32 : Product<"m16n8k4", "tf32", "f32.tf32.tf32.f32", Int32, Single32, [2, 1, 4], [SM80]>;
 defm MMA_16_8_8_TF32 : Product<"m16n8k8", "tf32", "f32.tf32.tf32.f32", Int32, Single32, [4, 2, 4], [SM80]>;
 defm MMA_8_8_4_F64 : Product<"m8n8k4", "f64", "f64.f64.f64.f64", Double64, Double64, [1, 1, 2], [SM80]>;
-foreach type = ["s8", "u8"] in {
-  defvar types = "s32." # type # "." # type # ".s32";
-  defm MMA_8_8_16_ # !toupper(type) : Product<"m8n8k16", type, types, Int32, Int32, [1, 1, 2], Turing>;
-  defm MMA_16_8_16_ # !toupper(type) : Product<"m16n8k16", type, types, Int32, Int32, [2, 1, 4], [SM80]>;
-  defm MMA_16_8_32_ # !toupper(type) : Product<"m16n8k32", type, types, Int32, Int32, [4, 2, 4], [SM80]>;
+foreach depth = [4, 8, 16] in
+  defm MMA_16_8_ # depth # _F64 : Product<"m16n8k" # depth, "f64", "f64.f64.f64.f64", Double64, Double64,
+                                          [!div(depth, 2), !div(depth, 4), 4], [SM90]>;
+foreach a = ["s8", "u8"] in foreach b = ["s8", "u8"] in foreach clamp = ["", "satfinite."] in {
+  defvar name = clamp # a # !if(!eq(a, b), "", "." # b);
+  defvar types = clamp # "s32." # a # "." # b # ".s32";
+  defvar id = Identifier<name>.Text;
+  defm MMA_8_8_16_ # id : Product<"m8n8k16", name, types, Int32, Int32, [1, 1, 2], Turing>;
+  defm MMA_16_8_16_ # id : Product<"m16n8k16", name, types, Int32, Int32, [2, 1, 4], [SM80]>;
+  defm MMA_16_8_32_ # id : Product<"m16n8k32", name, types, Int32, Int32, [4, 2, 4], [SM80]>;
+}
+foreach a = ["e4m3", "e5m2"] in foreach b = ["e4m3", "e5m2"] in {
+  defvar types = "f32." # a # "." # b # ".f32";
+  defm MMA_16_8_32_ # Identifier<types>.Text : Product<"m16n8k32", types, types, Int32, Single32, [4, 2, 4],
+                                                       [SM89, NeedsPTX84]>;
 }
 
 // The warpgroup's products themselves come as inline assembly.
-def Imm64 : Immediate<i64>;
 defm WGMMA_FENCE : Synchronizes<"wgmma.fence.sync.aligned", "wgmma.fence.sync.aligned", (ins), "product_fence", [SM90A]>;
 defm WGMMA_COMMIT : Synchronizes<"wgmma.commit_group.sync.aligned", "wgmma.commit_group.sync.aligned", (ins),
                                  "commit_products", [SM90A]>;

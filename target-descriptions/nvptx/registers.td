@@ -37,7 +37,16 @@ def I32 : Source<Bits32, [i32]>;
 def I64 : Source<Bits64, [i64]>;
 def F32 : Source<Bits32, [f32]> { let Prefix = "0f"; let HexDigits = 8; }
 def F64 : Source<Bits64, [f64]> { let Prefix = "0d"; let HexDigits = 16; }
+def Mask16 : Immediate<i16> { let Prefix = "0x"; let HexDigits = 4; }
 def Imm32 : Immediate<i32>;
+def Imm64 : Immediate<i64>;
+
+// A register of one type, and never a constant.
+def Int16 : RegisterOperand<Bits16, [i16]>;
+def Int32 : RegisterOperand<Bits32, [i32]>;
+def Int64 : RegisterOperand<Bits64, [i64]>;
+def Single32 : RegisterOperand<Bits32, [f32]>;
+def Double64 : RegisterOperand<Bits64, [f64]>;
 
 // Instructions on these types take no constants.
 def F16 : RegisterOperand<Bits16, [f16]>;

@@ -35,6 +35,8 @@ foreach order = ["eq", "le", "lt", "ge", "gt"] in
   defm LANEMASK_ # !toupper(order) : Fixed<"lanemask_" # order, intrinsic = "lanemask." # order>;
 foreach name = ["nwarpid", "nsmid", "total_smem_size", "dynamic_smem_size"] in
   defm !toupper(name) : Fixed<name>;
+foreach i = !range(32) in
+  defm ENVREG # i : Fixed<"envreg" # i>;
 
 def Special : RegisterClass<[]> {
   let Members = !instances<Register>();
@@ -47,7 +49,7 @@ def : NVVM<"read.ptx.sreg.warpsize", ptx_warp_size>;
 multiclass Changing<string name, Operand type, string reason> {
   def ptx_ # !tolower(NAME) : SDNode<SDTypeProfile<(outs type), (ins)>, [SideEffects]>, IsOpaque<reason>;
   defvar node = !cast<SDNode>("ptx_" # !tolower(NAME));
-  def _intrinsic : NVVM<"read.ptx.sreg." # name, node>;
+  def _intrinsic : NVVM<"read.ptx.sreg." # !subst("_", ".", name), node>;
   def MOV_ # NAME : Inst<(outs type:$d), (ins), "mov.u" # type.Types[0].Bits # " $d, %" # name, (node)>;
 }
 defm CLOCK : Changing<"clock", I32, "it counts cycles">;
@@ -55,3 +57,7 @@ defm CLOCK64 : Changing<"clock64", I64, "it counts cycles">;
 defm GLOBALTIMER : Changing<"globaltimer", I64, "it counts nanoseconds">;
 defm SMID : Changing<"smid", I32, "the hardware places each block">;
 defm WARPID : Changing<"warpid", I32, "the hardware places each warp">;
+defm GLOBALTIMER_LO : Changing<"globaltimer_lo", I32, "it counts nanoseconds">;
+defm GRIDID : Changing<"gridid", I32, "the driver numbers each launch">;
+def : Intrinsic<"llvm.readcyclecounter", ptx_clock64>;
+def : Intrinsic<"llvm.readsteadycounter", ptx_globaltimer>;

@@ -1,14 +1,5 @@
 // Barriers, and operations across the lanes of a warp.
 
-// The intrinsic `name` with its node and instruction. It depends on which lanes run it, so none is ever merged or moved.
-multiclass Collective<string name, dag results, dag operands, string syntax, string primitive,
-                      list<Predicate> predicates = [], list<SDNodeProperty> properties = [SideEffects]> {
-  def ptx_ # !tolower(NAME) : SDNode<SDTypeProfile<results, operands>, properties # [Convergent]>, IsPrimitive<primitive>;
-  defvar node = !cast<SDNode>("ptx_" # !tolower(NAME));
-  def _intrinsic : NVVM<name, node>;
-  def NAME : Inst<results, operands, syntax, !setdagop(Named<operands>.Dag, node)>, Requires<predicates>;
-}
-
 //===--- Barriers ---===//
 
 defm BAR_WARP : Synchronizes<"bar.warp.sync", "bar.warp.sync $mask", (ins I32:$mask), "warp_barrier">;
@@ -32,17 +23,9 @@ foreach form = [["bar", ".aligned"], ["barrier", ""]] in {
                                                            syntax # "$count, $p", "barrier_" # fold, [], Orders>;
   }
 }
-def ptx_barrier0 : SDNode<NoOperands, Orders # [Convergent]>, Means<[(ptx_bar_sync 0)]>;
-def : NVVM<"barrier0", ptx_barrier0>;
-
-foreach action = ["arrive", "arrive.relaxed", "wait"] in foreach suffix = ["", ".aligned"] in
-  defm CLUSTER_ # !toupper(!subst(".", "_", action # suffix))
-      : Synchronizes<"barrier.cluster." # action # suffix, "barrier.cluster." # action # suffix, (ins), "cluster_barrier",
-                     !if(!eq(action, "arrive.relaxed"), [SM90, NeedsPTX80], [SM90])>;
 
 //===--- Shuffles, votes and reductions ---===//
 
-def Single32 : RegisterOperand<Bits32, [f32]>;
 foreach mode = ["up", "down", "bfly", "idx"] in foreach type = [Int32, Single32] in {
   defvar name = "shfl.sync." # mode # "." # type.Types[0];
   defvar id = !toupper("SHFL_" # mode # "_" # type.Types[0]);

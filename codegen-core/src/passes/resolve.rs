@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::cfg;
 use crate::ir::{
-    Access, Align, Block, Body, Builder, CondCode, Flags, Node, Opcode, Ordering, Replacements, Transfer, Type,
+    Access, Align, Block, Body, Builder, CondCode, Flags, Kind, Node, Opcode, Ordering, Replacements, Transfer, Type,
     TypeDef, Value, display_name, display_string, op, ty,
 };
 use crate::target::{Intrinsic, Properties};
@@ -230,6 +230,12 @@ impl Resolver<'_> {
 
         match (intrinsic.opcode, &types[..]) {
             (op::HINT, _) if node.ty == Type::VOID => return Ok(()),
+            // Only other hints take a token or such a pointer.
+            (op::HINT, _) if node.ty.kind() == Kind::Token || node.ty.is_pointer() => {
+                self.replacements.set(inst, self.out.body.undef(node.ty));
+                return Ok(());
+            }
+            (opcode, _) if (op::ATOMIC_XCHG..=op::ATOMIC_CAS).contains(&opcode) => return self.atomic_call(inst, intrinsic),
             (op::IDENTITY, [first, ..]) if *first == node.ty => {
                 self.replacements.set(inst, operands[0]);
                 return Ok(());
@@ -280,6 +286,19 @@ impl Resolver<'_> {
             _ => {}
         }
         self.place(inst, new, &operands).map_err(|error| error.note(format!("in a call of `{}`", intrinsic.name)))
+    }
+
+    /// An intrinsic for a generic atomic update has its ordering and its scope as its two further operands.
+    fn atomic_call(&mut self, inst: Value, intrinsic: &Intrinsic) -> Result<()> {
+        let (node, operands) = (self.out.body[inst], Operands::from_slice(&self.out.body.operands(inst)[1..]));
+        let &[ordering, scope] = intrinsic.extra else {
+            return Err(Diagnostic::new(format!("the description gives `{}` no ordering and scope", intrinsic.name)));
+        };
+        let new = Node::new(intrinsic.opcode, node.ty, node.origin).with_aux(Access::new().with_natural_align(true));
+        self.place(inst, new, &operands)?;
+        let access = self.out.body[inst].access().with_ordering(Ordering::from_bits(ordering));
+        self.out.body[inst].aux = access.with_scope(scope).into();
+        Ok(())
     }
 
     /// Makes `inst`, a call, into the node `new`. If the call gives a struct, its fields are the node's results.
