@@ -57,11 +57,10 @@ multiclass WithOptions<string mnemonic, dag operands, string text, list<Option> 
   }
 }
 
-defvar Signalling = ".mbarrier::complete_tx::bytes";
 defvar Signalled = (ins Address:$to, Address:$barrier, Address:$from, I32:$size);
-defm BULK_TO_CLUSTER : WithOptions<"cp.async.bulk.shared::cluster.global" # Signalling, Signalled,
+defm BULK_TO_CLUSTER : WithOptions<"cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes", Signalled,
                                    "$to, $from, $size, $barrier", [Multicast, CacheHint], "start_bulk_copy">;
-defm BULK_TO_SHARED : WithOptions<"cp.async.bulk.shared::cta.global" # Signalling, Signalled,
+defm BULK_TO_SHARED : WithOptions<"cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes", Signalled,
                                   "$to, $from, $size, $barrier", [CacheHint], "start_bulk_copy", [SM90, NeedsPTX86]>;
 defm BULK_TO_GLOBAL : WithOptions<"cp.async.bulk.global.shared::cta.bulk_group",
                                   (ins Address:$to, Address:$from, I32:$size), "$to, $from, $size", [CacheHint],
@@ -73,7 +72,7 @@ def : NVVM<"cp.async.bulk.global.to.shared.cta", ptx_bulk_to_shared>;
 def : NVVM<"cp.async.bulk.shared.cta.to.global", ptx_bulk_to_global>;
 def : NVVM<"cp.async.bulk.prefetch.L2", ptx_bulk_prefetch>;
 defm BULK_WITHIN_CLUSTER : Synchronizes<"cp.async.bulk.shared.cta.to.cluster",
-                                        "cp.async.bulk.shared::cluster.shared::cta" # Signalling # " $to, $from, $size, $barrier",
+                                        "cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes $to, $from, $size, $barrier",
                                         Signalled, "start_bulk_copy", HasBulkCopy>;
 
 //===--- Boxes of a tensor that a map describes ---===//
@@ -94,7 +93,7 @@ foreach mode = ["tile", "im2col"] in foreach rank = !range(!if(!eq(mode, "tile")
   defvar offsets_text = !if(is_tile, "", ", " # offsets.Text);
 
   // A last operand that is not 0 asks for a pair of blocks, which is not described.
-  defm TENSOR_LOAD_ # id : WithOptions<"cp" # start # ".shared::cluster.global." # mode # Signalling,
+  defm TENSOR_LOAD_ # id : WithOptions<"cp" # start # ".shared::cluster.global." # mode # ".mbarrier::complete_tx::bytes",
                                        !con((ins Address:$to, Address:$barrier), box, offsets.Ins),
                                        "$to, " # box_text # ", $barrier" # offsets_text, [Multicast, CacheHint],
                                        "start_tensor_load", last = (ins i32:$group), kept = (ins), matched = (ins 0)>;

@@ -53,9 +53,21 @@ multiclass WideProduct<string suffix, SDNode extend, Builtin fits> {
   defvar inst = !cast<Instruction>(NAME);
   def _constant : Pat<(mul (i64 (extend i32:$a)), imm:$c), (inst $a, (const $c)), [(fits $c, 32)]>;
   def _shift : Pat<(shl (i64 (extend i32:$a)), imm:$c), (inst $a, (const (shl 1, $c))), [(at_most 0, $c), (less $c, 31)]>;
+
+  def _MAD : Inst<(outs I64:$d), (ins I32:$a, I32:$b, I64:$c), "mad.wide." # suffix # " $d, $a, $b, $c",
+                  (add (mul:$product (extend $a), (extend $b)), $c)>, When<[(one_use $product)]>;
+  defvar mad = !cast<Instruction>(NAME # "_MAD");
+  def _mad_constant : Pat<(add (mul:$product (i64 (extend i32:$a)), imm:$b), $c), (mad $a, (const $b), $c),
+                          [(fits $b, 32), (one_use $product)]>;
 }
 defm MUL_WIDE_S32 : WideProduct<"s32", sext, fits_signed>;
 defm MUL_WIDE_U32 : WideProduct<"u32", zext, fits_unsigned>;
+
+// The rows of an unrolled loop differ in the constant alone, so ptxas computes the inner sum once for all of them.
+foreach node = [add, or] in
+  def row_by_ # node : Pat<(add (mul:$product (node:$row i32:$a, imm:$k), $b), $c),
+                           (MAD_LO_S32 $b, $k, (MAD_LO_S32 $a, $b, $c)),
+                           [(one_use $product), (one_use $row)] # !if(!eq(node, or), [(is_disjoint $row)], [])>;
 
 //===--- Shifts, whose count always has 32 bits ---===//
 
@@ -77,6 +89,22 @@ defm SHR_S : Shift<"shr.s", sra, sext>;
 // The low word comes first.
 def SHF_L_WRAP : Ternary<"shf.l.wrap.b32", I32, (fshl $b, $a, $c)>;
 def SHF_R_WRAP : Ternary<"shf.r.wrap.b32", I32, (fshr $b, $a, $c)>;
+
+// By a constant, each word of the result comes from two neighbouring words of the operands.
+class WordsOf<dag double> {
+  dag Low = (i32 (trunc double));
+  dag High = (i32 (trunc (srl double, 32)));
+}
+class ShiftedWords<dag high, dag middle, dag low> {
+  dag Dag = (or (zext (fshl middle, low, (const (and $c, 31)))), (shl (zext (fshl high, middle, (const (and $c, 31)))), 32));
+}
+defvar WordsOfA = WordsOf<(value $a)>;
+defvar WordsOfB = WordsOf<(value $b)>;
+def fshl_within_word : Expand<(fshl i64:$a, $b, imm:$c), ShiftedWords<WordsOfA.High, WordsOfA.Low, WordsOfB.High>.Dag,
+                              [(equal (and $c, 32), 0)]>;
+def fshl_past_word : Expand<(fshl i64:$a, $b, imm:$c), ShiftedWords<WordsOfA.Low, WordsOfB.High, WordsOfB.Low>.Dag,
+                            [(and $c, 32)]>;
+def fshr_as_fshl : Expand<(fshr i64:$a, $b, imm:$c), (fshl $a, $b, (const (sub 0, $c))), [(and $c, 63)]>;
 
 def WordTernary : SDTypeProfile<(outs i32), (ins i32:$a, i32:$b, i32:$c)>;
 def ptx_fshl_clamp : SDNode<WordTernary>, Means<[(select (setcc $c, 32, SETULT), (fshl $a, $b, $c), $b)]>;

@@ -38,6 +38,11 @@ defm MOV_X16 : Halves<16, Pair16, R16>;
 defm MOV_X32 : Halves<32, Pair32, Half64>;
 def : Legal<[extract_element], Pair16.Types # Pair32.Types>;
 
+def MOV_JOIN_B64 : Inst<(outs Int64:$d), (ins Int32:$a, Int32:$b), "mov.b64 $d, {$a, $b}",
+                        (or (zext $a), (shl (zext $b), 32))>;
+def MOV_HIGH_B64 : Instruction<(outs Int32:$d), (ins Int64:$a), "{ .reg .b32 %other; mov.b64 {%other, $d}, $a; }",
+                               [(trunc (srl $a, 32))]>;
+
 // A double and its two words.
 def ptx_join_double : SDNode<SDTypeProfile<(outs f64), (ins i32:$a, i32:$b)>>,
                       Means<[(bitcast (or (i64 (zext $a)), (shl (zext $b), 32)))]>;

@@ -33,6 +33,9 @@ pub fn read(text: &[u8]) -> Result<Module> {
         return Err(Diagnostic::at(0, "this is LLVM bitcode, and only the text form can be read")
             .note("`llvm-dis` turns bitcode into text"));
     }
+    if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
+        return Err(Diagnostic::at(0, "the file is UTF-16, and only UTF-8 can be read"));
+    }
     if text.len() > limits::MAX_INPUT_BYTES {
         return Err(Diagnostic::at(0, format!("the input is over the limit of {} bytes", limits::MAX_INPUT_BYTES)));
     }

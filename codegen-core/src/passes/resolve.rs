@@ -17,9 +17,11 @@ use crate::{Context, Diagnostic, FpContract, Result, verify};
 
 pub fn run(body: &mut Body, cx: &Context) -> Result<()> {
     cfg::sort_blocks(body);
-    let (replacements, intrinsics) = Default::default();
-    let mut resolver = Resolver { cx, out: Builder::new(body, Block::ENTRY), replacements, intrinsics };
+    let (replacements, intrinsics, last_in_loop) = Default::default();
+    let mut resolver = Resolver { cx, out: Builder::new(body, Block::ENTRY), replacements, intrinsics, last_in_loop };
     for block in resolver.out.body.blocks.keys() {
+        let latches = resolver.out.body.blocks[block].predecessors.iter().copied().filter(|&from| from >= block);
+        resolver.last_in_loop = resolver.last_in_loop.max(latches.max());
         let insts = resolver.out.restart(block);
         if block == Block::ENTRY {
             resolver.move_generic_variables();
@@ -40,6 +42,8 @@ struct Resolver<'a> {
     replacements: Replacements,
     /// By callee.
     intrinsics: FxHashMap<Value, Option<&'static Intrinsic>>,
+    /// The last block that branches back to the current one or to an earlier one.
+    last_in_loop: Option<Block>,
 }
 
 type Operands = SmallVec<[Value; 8]>;
@@ -154,14 +158,24 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    /// Whether the current block may be in a cycle.
+    fn may_repeat(&self) -> bool {
+        self.last_in_loop >= Some(self.out.block)
+    }
+
+    /// Moves it to the entry block.
     fn alloca(&mut self, inst: Value) -> Result<()> {
         let (node, layout) = (self.out.body[inst], self.cx.layout);
         let count = self.out.body.as_unsigned(self.out.body.operand(inst, 0));
-        let Some(count) = count.filter(|_| self.out.block == Block::ENTRY) else {
-            return Err(Diagnostic::new("an `alloca` must have a constant count and stand in the entry block"));
+        let Some(count) = count.filter(|_| !self.may_repeat()) else {
+            return Err(Diagnostic::new("an `alloca` must have a constant count and stand outside every loop"));
         };
         let mut object = node.stack_object();
-        let size = layout.size(object.ty()).checked_mul(count).filter(|_| layout.is_sized(object.ty()));
+        if !layout.is_sized(object.ty()) {
+            let ty = self.cx.module.types.display(object.ty());
+            return Err(Diagnostic::new(format!("the type `{ty}` has no size, or is too large for an `alloca`")));
+        }
+        let size = layout.size(object.ty()).checked_mul(count);
         let size =
             size.filter(|&size| size <= u32::MAX.into()).ok_or_else(|| Diagnostic::new("the `alloca` is too large"))?;
         if object.natural_align() {
@@ -169,7 +183,9 @@ impl Resolver<'_> {
         }
         let (object, count) = if count == 1 { (object, 1) } else { (object.with_ty(ty::I8), size) };
         let (count, pointer) = (self.out.body.imm(ty::I64, count), Type::pointer(self.cx.target.tables.stack_space));
-        let mut address = self.out.inst_with(op::ALLOCA, pointer, object, &[count]);
+        let mut address = self.out.body.add(Node::new(op::ALLOCA, pointer, node.origin).with_aux(object), &[count]);
+        let entry = &mut self.out.body.blocks[Block::ENTRY].insts;
+        entry.insert(entry.len() - usize::from(self.out.block != Block::ENTRY), address);
         if node.ty != pointer {
             address = self.out.inst(op::ADDRSPACECAST, node.ty, &[address]);
         }

@@ -53,10 +53,12 @@ pub fn profile(body: &Body, inst: Value, info: &NodeInfo, types: &Types) -> Resu
     Ok(())
 }
 
-/// A set with every named vector also stands for the unnamed ones. If it has pointers too, it stands for any value.
+/// A set with every named float or vector also stands for the unnamed ones. If it has pointers too, it stands for any
+/// value.
 fn allows(set: &[Type], found: Type) -> bool {
     const VECTORS: [Type; 6] = [ty::V4I8, ty::V2I16, ty::V2I32, ty::V2F16, ty::V2BF16, ty::V2F32];
     set.contains(&found.described())
+        || found.is_float() && [ty::F16, ty::BF16, ty::F32, ty::F64].iter().all(|float| set.contains(float))
         || VECTORS.iter().all(|vector| set.contains(vector))
             && (found.is_vector() || set.contains(&ty::PTR) && !matches!(found.kind(), Kind::Void | Kind::Tag))
 }

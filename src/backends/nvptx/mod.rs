@@ -53,7 +53,7 @@ fn compile(job: Job) -> Result<Output> {
     }
     let managed = annotations::upgrade(&mut module)?;
     check_symbols(&module)?;
-    version::leave_open(&mut features, request)?;
+    version::settle(&mut features, request)?;
     let (bodies, target) = (std::mem::take(&mut module.bodies), Subtarget::new(features));
     let unit = Unit { module: &module, layout: &layout, target: &target, options: &request.options };
     let names = Names::new(&module);

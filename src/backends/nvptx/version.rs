@@ -14,16 +14,32 @@ fn versions() -> impl DoubleEndedIterator<Item = (u32, &'static str)> {
     features.filter_map(|feature| Some((feature.text.strip_prefix("ptx")?.parse().ok()?, feature.text)))
 }
 
-/// Leaves the version to [`lowest`], unless the request names one. One that a function names is only a lower bound.
-pub fn leave_open(features: &mut Features, request: &Request) -> Result<()> {
-    let is_named = request.features.iter().any(|text| text.trim_start_matches('+').starts_with("ptx"));
-    if is_named { Ok(()) } else { features.set(OPEN, true) }
+/// The highest version that is on.
+fn current(features: &Features) -> (u32, &'static str) {
+    versions().rev().find(|version| features.is_on(version.1)).unwrap_or_default()
+}
+
+/// Fixes the version if the request names one, and else leaves it to [`lowest`]. One that a function names is only a
+/// lower bound.
+pub fn settle(features: &mut Features, request: &Request) -> Result<()> {
+    let is_named = |name| request.features.iter().any(|text| text.trim_start_matches('+') == name);
+    let (processor, named) = (features.processor(), versions().rev().find(|version| is_named(version.1)));
+    match named.map(|named| versions().find(|version| version.0 > named.0)) {
+        None => features.set(OPEN, true)?,
+        Some(Some((_, next))) => features.set(next, false)?,
+        Some(None) => {}
+    }
+    if features.is_on(processor) {
+        return Ok(());
+    }
+    let (_, first) = current(&Features::new(&TARGET, processor)?);
+    Err(Diagnostic::new(format!("{processor} needs {first} or later, and the features of every earlier processor")))
 }
 
 /// The lowest version that the features allow and under which each predicate marked in `required` holds.
 pub fn lowest(features: &Features, required: &[bool; 256]) -> u32 {
     let required: Vec<u8> = (0..=u8::MAX).filter(|&id| required[usize::from(id)]).collect();
-    let floor = versions().rev().find(|version| features.is_on(version.1)).map_or(0, |version| version.0);
+    let (floor, _) = current(features);
     let mut features = features.clone();
     let mut serves = |name| features.set(OPEN, false).and(features.set(name, true)).is_ok() && features.has(&required);
     versions().find(|&(number, name)| number >= floor && serves(name)).map_or(floor, |version| version.0)

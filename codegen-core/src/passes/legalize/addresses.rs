@@ -12,6 +12,8 @@ use crate::rules::Values;
 
 /// How far below an index a constant term is looked for.
 const SEARCH_DEPTH: u32 = 6;
+/// A small index less a constant below this still fits 32 bits.
+const MAX_SMALL_TERM: i64 = 1 << 24;
 
 /// A sum in the width of an address: a value, unless it is 0, and a constant.
 #[derive(Clone, Copy)]
@@ -89,18 +91,23 @@ impl Legalizer<'_> {
     /// Takes a `getelementptr`.
     pub(super) fn element_address(&mut self, inst: Value) -> Result<Value> {
         let (node, operands) = (self.body[inst], self.operands(inst));
+        let space = self.sources.get(inst.index()).and_then(|source| self.cx.target.space(source.ty.space()));
+        let is_near = node.flags.contains(Flags::INBOUNDS)
+            && node.ty.element_bits() > 32
+            && space.is_some_and(|space| space.pointer_bits.contains(&32));
         if !node.ty.is_vector() {
-            return self.index_into(node.source_type(), operands[0], &operands[1..]);
+            return self.index_into(node.source_type(), operands[0], &operands[1..], is_near);
         }
         let mut lanes = Values::new();
         for index in 0..node.ty.lanes() {
             let operands = operands.iter().map(|&operand| self.lane(operand, index)).collect::<Result<Values>>()?;
-            lanes.push(self.index_into(node.source_type(), operands[0], &operands[1..])?);
+            lanes.push(self.index_into(node.source_type(), operands[0], &operands[1..], is_near)?);
         }
         self.vector(node.ty, &lanes)
     }
 
-    fn index_into(&mut self, mut element: Type, base: Value, indices: &[Value]) -> Result<Value> {
+    /// `is_near` says that every index stays inside an object far smaller than 2 GiB.
+    fn index_into(&mut self, mut element: Type, base: Value, indices: &[Value], is_near: bool) -> Result<Value> {
         let (types, layout, ty) = (&self.cx.module.types, self.cx.layout, self.body.ty(base));
         if !layout.is_sized(element) {
             return Err(self.unsupported(op::GETELEMENTPTR, element));
@@ -119,7 +126,10 @@ impl Legalizer<'_> {
             }
             let stride = layout.size(element) as i64;
             let depth = if self.cx.options.optimize { SEARCH_DEPTH } else { 0 };
-            let sum = self.find_constant(index, ty, op::SEXT, depth)?;
+            let sum = match self.find_constant(index, ty, op::SEXT, depth)? {
+                None if is_near => self.find_constant_in_small(index, ty, depth)?,
+                found => found,
+            };
             let sum = self.or_whole(sum, index, ty, op::SEXT)?;
             let Sum { variable, constant } = self.scale(sum, stride)?;
             offset = offset.wrapping_add(constant);
@@ -197,6 +207,22 @@ impl Legalizer<'_> {
             }
             _ => Ok(None),
         }
+    }
+
+    /// The same for an index that is known to be small. Its low 32 bits tell all of it, so its terms may wrap there.
+    fn find_constant_in_small(&mut self, mut index: Value, ty: Type, depth: u32) -> Result<Option<Sum>> {
+        if matches!(self.body[index].opcode, op::SEXT | op::ZEXT) {
+            index = self.body.operand(index, 0);
+        }
+        if self.body.ty(index) != ty::I32 {
+            return Ok(None);
+        }
+        let Some(Sum { variable, constant }) = self.find_constant(index, ty::I32, op::SEXT, depth)? else {
+            return Ok(None);
+        };
+        let constant = i64::from(constant as i32);
+        let variable = variable.map(|variable| self.resize(variable, ty, op::SEXT)).transpose()?;
+        Ok(Some(Sum { variable, constant }).filter(|_| constant.abs() < MAX_SMALL_TERM))
     }
 
     /// Whether `inst` is a sum, difference or product that gives the same when done on its resized operands.
