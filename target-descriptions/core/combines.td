@@ -19,8 +19,6 @@ foreach node = [and, or, umin, umax, smin, smax] in
   def node # _self : Combine<(node $a, $a), (value $a)>;
 foreach node = [sub, xor] in
   def node # _self : Combine<(node $a, $a), (const 0)>;
-def fshl_zero : Combine<(fshl $a, $b, 0), (value $a)>;
-def fshr_zero : Combine<(fshr $a, $b, 0), (value $b)>;
 def or_ones : Combine<(or $a, -1), (const -1)>;
 def mul_minus_one : Combine<(mul $a, -1), (sub 0, $a)>;
 def mul_power_of_two : Combine<(mul $a, imm:$c), (shl $a, (const (log2 UnsignedC))), [(is_power_of_two UnsignedC)]>;

@@ -90,21 +90,17 @@ defm SHR_S : Shift<"shr.s", sra, sext>;
 def SHF_L_WRAP : Ternary<"shf.l.wrap.b32", I32, (fshl $b, $a, $c)>;
 def SHF_R_WRAP : Ternary<"shf.r.wrap.b32", I32, (fshr $b, $a, $c)>;
 
-// By a constant, each word of the result comes from two neighbouring words of the operands.
-class WordsOf<dag double> {
-  dag Low = (i32 (trunc double));
-  dag High = (i32 (trunc (srl double, 32)));
+// A rotation of 64 bits by a constant. From 32 on, the words change places.
+class RotatedWords<dag low, dag high> {
+  dag Dag = (MOV_JOIN_B64 (fshl low, high, (const (and $left, 31))), (fshl high, low, (const (and $left, 31))));
 }
-class ShiftedWords<dag high, dag middle, dag low> {
-  dag Dag = (or (zext (fshl middle, low, (const (and $c, 31)))), (shl (zext (fshl high, middle, (const (and $c, 31)))), 32));
-}
-defvar WordsOfA = WordsOf<(value $a)>;
-defvar WordsOfB = WordsOf<(value $b)>;
-def fshl_within_word : Expand<(fshl i64:$a, $b, imm:$c), ShiftedWords<WordsOfA.High, WordsOfA.Low, WordsOfB.High>.Dag,
-                              [(equal (and $c, 32), 0)]>;
-def fshl_past_word : Expand<(fshl i64:$a, $b, imm:$c), ShiftedWords<WordsOfA.Low, WordsOfB.High, WordsOfB.Low>.Dag,
-                            [(and $c, 32)]>;
-def fshr_as_fshl : Expand<(fshr i64:$a, $b, imm:$c), (fshl $a, $b, (const (sub 0, $c))), [(and $c, 63)]>;
+defvar LowWord = (i32 (trunc $a));
+defvar HighWord = (MOV_HIGH_B64 $a);
+defvar Rotation = (or (shl i64:$a, imm:$left), (srl $a, imm:$right));
+defvar IsWhole = (equal (add $left, $right), 64);
+def rotate_within_word : Pat<Rotation, RotatedWords<LowWord, HighWord>.Dag, [IsWhole, (less $left, 32)]>;
+def rotate_past_word : Pat<Rotation, RotatedWords<HighWord, LowWord>.Dag, [IsWhole, (less 32, $left)]>;
+def exchange_words : Pat<Rotation, (MOV_JOIN_B64 HighWord, LowWord), [IsWhole, (equal $left, 32)]>;
 
 def WordTernary : SDTypeProfile<(outs i32), (ins i32:$a, i32:$b, i32:$c)>;
 def ptx_fshl_clamp : SDNode<WordTernary>, Means<[(select (setcc $c, 32, SETULT), (fshl $a, $b, $c), $b)]>;

@@ -1,5 +1,5 @@
 ; compile: -mcpu=sm_90
-; error: `fp128`
+; error: `fadd` on `fp128` is not supported
 define void @f(ptr %p) {
   %a = load fp128, ptr %p
   %r = fadd fp128 %a, %a

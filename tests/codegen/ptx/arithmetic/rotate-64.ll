@@ -1,4 +1,4 @@
-; A 64-bit funnel shift by a constant is two 32-bit ones, and by 32 it only exchanges the words.
+; A 64-bit rotation by a constant is two funnel shifts, and by 32 it only exchanges the words.
 ; compile: -mcpu=sm_90
 ; count: 2 shf.l.wrap.b32
 ; check: , 19;
