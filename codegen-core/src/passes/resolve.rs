@@ -251,7 +251,9 @@ impl Resolver<'_> {
                 self.replacements.set(inst, self.out.body.undef(node.ty));
                 return Ok(());
             }
-            (opcode, _) if (op::ATOMIC_XCHG..=op::ATOMIC_CAS).contains(&opcode) => return self.atomic_call(inst, intrinsic),
+            (opcode, _) if (op::ATOMIC_XCHG..=op::ATOMIC_CAS).contains(&opcode) => {
+                return self.atomic_call(inst, intrinsic);
+            }
             (op::IDENTITY, [first, ..]) if *first == node.ty => {
                 self.replacements.set(inst, operands[0]);
                 return Ok(());
