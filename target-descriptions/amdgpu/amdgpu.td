@@ -9,6 +9,10 @@ include "amdgpu/memory/spaces.td"
 include "amdgpu/nodes.td"
 include "amdgpu/memory/nodes.td"
 
+include "amdgpu/operands.td"
+include "amdgpu/codings.td"
+include "amdgpu/formats.td"
+include "amdgpu/moves.td"
 include "amdgpu/control.td"
 
 def AMDGPU : Target<"amdgpu"> {

@@ -53,6 +53,9 @@ class Instruction<dag results, dag operands, string syntax, list<dag> meaning> :
   dag Operands = operands;
   string Syntax = syntax;
 
+  // For a target that we encode for, these take the place of `syntax`: see `encodings.td`.
+  list<dag> Forms = [];
+
   // A pattern of nodes for each result, or one node that has them all. It holds where `Guards` do.
   list<dag> Meaning = meaning;
   list<dag> Guards = [];

@@ -91,7 +91,7 @@ fn info(description: &Description, instruction: &model::Instruction) -> Result<T
     let (results, operands) = (kinds(&instruction.results.args)?, kinds(&instruction.operands.args)?);
     let pieces = instructions::syntax(description, instruction)?;
     let mut wanted = (0..results.len() as u8).map(Piece::Result).chain((0..operands.len() as u8).map(Piece::Operand));
-    if let Some(missing) = wanted.find(|piece| !pieces.contains(piece)) {
+    if let Some(missing) = wanted.find(|piece| !pieces.is_empty() && !pieces.contains(piece)) {
         return Err(Error::at(at, format!("the syntax of `{}` leaves out its {missing:?}", instruction.id)));
     }
     let syntax = pieces.iter().map(|piece| match piece {
