@@ -137,12 +137,12 @@ def uitofp_to_bf16 : Expand<(bf16 (uitofp $a)), ThroughOddFloat<(uitofp_rounded 
 def fma_bf16_in_f32 : Expand<(fma bf16:$a, $b, $c),
                              ThroughOddFloat<(fma_rounded (f32 (fpext $a)), (fpext $b), (fpext $c))>.Dag>;
 
-//===--- Whole powers, by squaring ---===//
+//===--- Constant whole powers, by squaring ---===//
 
-defvar PowerOfSquare = (fpowi (fmul $a, $a), (const (srl $b, 1)));
-def fpowi_zero : Expand<(fpowi $a, 0), (value "1.0")>;
-def fpowi_one : Expand<(fpowi $a, 1), (value $a)>;
-def fpowi_even : Expand<(fpowi $a, imm:$b), PowerOfSquare, [(less 1, $b), (equal (and $b, 1), 0)]>;
-def fpowi_odd : Expand<(fpowi $a, imm:$b), (fmul $a, PowerOfSquare), [(less 1, $b), (equal (and $b, 1), 1)]>;
-def fpowi_negative : Expand<(fpowi $a, imm:$b), (fdiv "1.0", (fpowi $a, (const (sub 0, $b)))),
+defvar PowerOfSquare = (fpowi (fmul $a, $a), (i32 (const (srl $b, 1))));
+def fpowi_zero : Expand<(fpowi $a, (i32 0)), (value "1.0")>;
+def fpowi_one : Expand<(fpowi $a, (i32 1)), (value $a)>;
+def fpowi_even : Expand<(fpowi $a, (i32 imm:$b)), PowerOfSquare, [(less 1, $b), (equal (and $b, 1), 0)]>;
+def fpowi_odd : Expand<(fpowi $a, (i32 imm:$b)), (fmul $a, PowerOfSquare), [(less 1, $b), (equal (and $b, 1), 1)]>;
+def fpowi_negative : Expand<(fpowi $a, (i32 imm:$b)), (fdiv "1.0", (fpowi $a, (i32 (const (sub 0, $b))))),
                             [(less $b, 0), (fits_signed (sub 0, $b), 32)]>;

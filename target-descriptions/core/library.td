@@ -9,6 +9,3 @@ let Dropped = 1 in def : Intrinsic<"llvm.ubsantrap", trap>;
 defm is_known_constant : IntrinsicNode<"is.constant", SDTypeProfile<(outs i1), (ins)>, [], [(const 0)], dropped = 1>;
 defm object_size : IntrinsicNode<"objectsize", SDTypeProfile<(outs IntT), (ins iPTR:$p, i1:$at_least)>, [],
                                  [(select $at_least, 0, -1)], dropped = 2>;
-
-// The order of the products is free. The exponent must be a constant.
-defm fpowi : IntrinsicNode<"powi", SDTypeProfile<(outs FloatT), (ins FloatT:$a, i32:$b)>, []>;
