@@ -126,12 +126,12 @@ class Signedness<string letter, SDNode explicit, SDNode plain, SDNode saturating
   SDNode Back = back;
   SDNode Rounded = rounded;
 }
-def Signed : Signedness<"s", ptx_to_signed, fptosi, fptosi_sat, sitofp, sitofp_rounded>;
-def Unsigned : Signedness<"u", ptx_to_unsigned, fptoui, fptoui_sat, uitofp, uitofp_rounded>;
+def SignedIntegers : Signedness<"s", ptx_to_signed, fptosi, fptosi_sat, sitofp, sitofp_rounded>;
+def UnsignedIntegers : Signedness<"u", ptx_to_unsigned, fptoui, fptoui_sat, uitofp, uitofp_rounded>;
 def ConvertedInt : TypeList<[i16, i32, i64]>;
 def NarrowInt : TypeList<[i16, i32]>;
 
-foreach sign = [Signed, Unsigned] in {
+foreach sign = [SignedIntegers, UnsignedIntegers] in {
   defvar explicit = sign.Explicit;
   defvar plain = sign.Plain;
   defvar saturating = sign.Saturating;
@@ -156,7 +156,7 @@ foreach sign = [Signed, Unsigned] in {
   }
   def : Promote<[plain, saturating], [bf16], f32>;
 
-  defvar prefix = !if(!eq(sign, Signed), "", "u");
+  defvar prefix = !if(!eq(sign, SignedIntegers), "", "u");
   foreach integer = [prefix # "i", prefix # "ll"] in foreach rounding = Roundings in {
     def : NVVM<"f2" # integer # "." # rounding.Name, explicit, [rounding.Mode, KeepDenormals]>;
     def : NVVM<"f2" # integer # "." # rounding.Name # ".ftz", explicit, [rounding.Mode, FlushDenormals]>;
