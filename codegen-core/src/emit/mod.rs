@@ -1,6 +1,7 @@
 //! Writers of finished code.
 
 mod data;
+pub mod object;
 mod text;
 
 pub use data::{Address, Data};

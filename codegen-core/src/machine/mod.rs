@@ -43,6 +43,7 @@ pub mod pseudos;
 mod registers;
 mod sequence;
 mod verify;
+pub mod waits;
 
 pub use function::{BlockData, Fixup, Frame, Function, Inst, Operand, Unit};
 pub use registers::{Bank, BankId, FixedRegister, Pin, Pins, Register, RegisterSet, Role};
