@@ -300,7 +300,8 @@ impl<'a> Walker<'a> {
 
     fn may_store_to_cached(&self, inst: &Inst, properties: Properties) -> bool {
         let target = self.cx.target;
-        !properties.contains(Properties::HAS_ACCESS) || target.spaces_overlap(inst.access().space(), target.tables.global_space)
+        !properties.contains(Properties::HAS_ACCESS)
+            || target.spaces_overlap(inst.access().space(), target.tables.global_space)
     }
 
     fn begin(&mut self, function: &Function, inst: &Inst, traits: Traits) {
@@ -322,7 +323,8 @@ impl<'a> Walker<'a> {
 
     fn emit(&self, function: &mut Function, mut request: Request, out: &mut Vec<Inst>) {
         for wait in &self.waits {
-            let wanted = wait.fields.iter().filter(|field| request[usize::from(field.counter.number)] != NO_WAIT).count();
+            let wanted =
+                wait.fields.iter().filter(|field| request[usize::from(field.counter.number)] != NO_WAIT).count();
             if wanted == 0 || wait.needs_all && wanted < wait.fields.len() {
                 continue;
             }

@@ -43,7 +43,7 @@ impl<'a> Matcher<'a> {
     #[inline]
     pub fn run(&mut self, tree: DecisionTree) -> Option<Fired> {
         tree(self, self.root);
-        self.fired.take().map(|recipe| Fired { recipe, captures: self.captures, root: self.root })
+        self.fired.take().map(|recipe| Fired { recipe, captures: std::mem::take(&mut self.captures), root: self.root })
     }
 
     #[inline]
@@ -121,7 +121,7 @@ impl<'a> Matcher<'a> {
             self.unavailable.get_or_insert(recipe);
             return false;
         }
-        self.captures[..captures.len()].copy_from_slice(captures);
+        self.captures.extend_from_slice(captures);
         self.fired = Some(recipe);
         true
     }

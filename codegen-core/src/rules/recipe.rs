@@ -9,8 +9,8 @@ use crate::Result;
 use crate::ir::{Body, Kind, Node, Opcode, Type, Value};
 use crate::target::{Execution, PredicateId};
 
-/// Matched values and computed numbers. The generator refuses a rule that needs more.
-pub(super) type Captures = [i64; 20];
+/// Matched values and computed numbers.
+pub(super) type Captures = SmallVec<[i64; 12]>;
 
 /// Each step appends its results to a list of values, which later steps and `results` refer to by position.
 pub struct Recipe {

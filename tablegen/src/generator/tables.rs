@@ -61,8 +61,10 @@ pub fn rows<'a>(description: &Description<'a>, table: &'a model::KeyedTable) -> 
                 domain.extend((!domain.contains(key)).then(|| key.clone()));
             }
         }
-        all_keys =
-            all_keys.iter().flat_map(|key| domain.iter().map(move |e| [&key[..], &[e.clone()]].concat())).collect();
+        all_keys = all_keys
+            .iter()
+            .flat_map(|key| domain.iter().map(move |e| [&key[..], std::slice::from_ref(e)].concat()))
+            .collect();
     }
     let mut is_used = vec![false; rows.len()];
     for key in &all_keys {

@@ -10,7 +10,9 @@ use crate::{Diagnostic, Result};
 pub fn quoted_name(name: &[u8]) -> Result<String> {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.$".contains(byte);
     match std::str::from_utf8(name) {
-        Ok(text) if name.iter().all(is_plain) && text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') => Ok(text.to_owned()),
+        Ok(text) if name.iter().all(is_plain) && text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') => {
+            Ok(text.to_owned())
+        }
         Ok(text) if !text.contains(|c: char| c.is_control() || c == '"' || c == '\\') => Ok(format!("\"{text}\"")),
         _ => Err(Diagnostic::new(format!("assembly text cannot have the name `{}`", display_name(name)))),
     }
@@ -40,7 +42,9 @@ pub fn write_assembly(object: &Object, format: &Format, out: &mut String) -> Res
             let _ = writeln!(out, "\t.p2alignl {align}, {word:#x}\n\t.fill {count}, 4, {word:#x}");
         }
     }
-    for (symbol, _) in object.symbols.iter().zip(object.needed()).filter(|entry| entry.1 && entry.0.definition.is_none()) {
+    for (symbol, _) in
+        object.symbols.iter().zip(object.needed()).filter(|entry| entry.1 && entry.0.definition.is_none())
+    {
         declare(symbol, out)?;
     }
     Ok(())
@@ -68,7 +72,9 @@ fn write_data(object: &Object, definition: &Definition, out: &mut String) -> Res
         let given = |at: u64| (at as usize).min(definition.bytes.len());
         let bytes = &definition.bytes[given(start)..given(end)];
         for line in bytes.chunks(24) {
-            line.iter().enumerate().for_each(|(i, byte)| _ = write!(out, "{}{byte}", if i == 0 { "\t.byte " } else { "," }));
+            line.iter()
+                .enumerate()
+                .for_each(|(i, byte)| _ = write!(out, "{}{byte}", if i == 0 { "\t.byte " } else { "," }));
             out.push('\n');
         }
         if let zeros @ 1.. = end - start - bytes.len() as u64 {

@@ -99,7 +99,8 @@ fn note(format: &Format) -> Vec<u8> {
 impl File<'_> {
     /// The sections with relocations of their own.
     fn relocated(&self) -> Vec<Section> {
-        let has_any = |&section: &Section| !self.linked && !self.layout.sections[section as usize].references.is_empty();
+        let has_any =
+            |&section: &Section| !self.linked && !self.layout.sections[section as usize].references.is_empty();
         Section::ALL.into_iter().filter(has_any).collect()
     }
 
@@ -108,7 +109,8 @@ impl File<'_> {
     }
 
     fn write(mut self) -> Result<()> {
-        let (object, note, relocated, exported) = (self.object, note(self.format), self.relocated(), self.exported().to_vec());
+        let (object, note, relocated, exported) =
+            (self.object, note(self.format), self.relocated(), self.exported().to_vec());
         let writer = &mut self.writer;
         writer.reserve_null_section_index();
         let mut named = |name: &'static str| (writer.add_section_name(name.as_bytes()), writer.reserve_section_index());
@@ -116,7 +118,10 @@ impl File<'_> {
         let sections = Section::ALL.map(|section| named(section.name()));
         let relocation_names: Vec<_> = match self.linked {
             true => vec![named(".rela.dyn").0],
-            false => relocated.iter().map(|&own| named([".rela.rodata", ".rela.text", ".rela.data"][own as usize]).0).collect(),
+            false => relocated
+                .iter()
+                .map(|&own| named([".rela.rodata", ".rela.text", ".rela.data"][own as usize]).0)
+                .collect(),
         };
         if self.linked {
             writer.reserve_dynsym_section_index();
@@ -132,7 +137,8 @@ impl File<'_> {
         writer.reserve_null_symbol_index();
         writer.require_strtab();
         let names: Vec<_> = self.order.iter().map(|&index| writer.add_string(&object.symbols[index].name)).collect();
-        let dynamic_names: Vec<_> = exported.iter().map(|&index| writer.add_dynamic_string(&object.symbols[index].name)).collect();
+        let dynamic_names: Vec<_> =
+            exported.iter().map(|&index| writer.add_dynamic_string(&object.symbols[index].name)).collect();
         names.iter().for_each(|_| _ = writer.reserve_symbol_index(None));
         exported.iter().for_each(|_| _ = writer.reserve_dynamic_symbol_index());
 
@@ -155,7 +161,10 @@ impl File<'_> {
             for relocation in &dynamic {
                 let r_sym = relocation.symbol.map_or(0, |index| self.numbers[index] - self.local_count as u32);
                 let r_type = if r_sym == 0 { self.format.image_relocation } else { self.format.address.relocation };
-                self.writer.write_relocation(true, &Rel { r_offset: relocation.address, r_sym, r_type, r_addend: relocation.addend });
+                self.writer.write_relocation(
+                    true,
+                    &Rel { r_offset: relocation.address, r_sym, r_type, r_addend: relocation.addend },
+                );
             }
         }
         for section in Section::ALL {
@@ -182,16 +191,40 @@ impl File<'_> {
 
         let (writer, is_loaded) = (&mut self.writer, u64::from(self.linked));
         let header = |name, sh_type, flags: u32, sh_offset, sh_addr, sh_size, sh_addralign| SectionHeader {
-            name: Some(name), sh_type, sh_flags: (elf::SHF_ALLOC | flags).into(), sh_addr, sh_offset, sh_size, sh_link: 0,
-            sh_info: 0, sh_addralign, sh_entsize: 0,
+            name: Some(name),
+            sh_type,
+            sh_flags: (elf::SHF_ALLOC | flags).into(),
+            sh_addr,
+            sh_offset,
+            sh_size,
+            sh_link: 0,
+            sh_info: 0,
+            sh_addralign,
+            sh_entsize: 0,
         };
         writer.write_null_section_header();
-        writer.write_section_header(&header(note_name, elf::SHT_NOTE, 0, at.note, is_loaded * at.note, note.len() as u64, 4));
+        writer.write_section_header(&header(
+            note_name,
+            elf::SHT_NOTE,
+            0,
+            at.note,
+            is_loaded * at.note,
+            note.len() as u64,
+            4,
+        ));
         for (index, contents) in self.layout.sections.iter().enumerate() {
             let kind = if index == Section::Zeros as usize { elf::SHT_NOBITS } else { elf::SHT_PROGBITS };
             let flags = [0, elf::SHF_EXECINSTR, elf::SHF_WRITE, elf::SHF_WRITE][index];
             let (offset, address) = (at.sections[index], at.addresses[index]);
-            writer.write_section_header(&header(sections[index].0, kind, flags, offset, address, contents.size, contents.align));
+            writer.write_section_header(&header(
+                sections[index].0,
+                kind,
+                flags,
+                offset,
+                address,
+                contents.size,
+                contents.align,
+            ));
         }
         if self.linked {
             let [symbols, hash, strings, relocations] = at.loader_tables;
@@ -234,7 +267,8 @@ impl File<'_> {
                 at.dynamic = writer.reserve_dynamic(DYNAMIC_ENTRIES) as u64;
             }
             at.sections[index] = writer.reserve(contents.bytes.len(), contents.align as usize) as u64;
-            at.addresses[index] = u64::from(self.linked) * (at.sections[index] + index.min(2) as u64 * self.layout.page());
+            at.addresses[index] =
+                u64::from(self.linked) * (at.sections[index] + index.min(2) as u64 * self.layout.page());
         }
         for &section in relocated {
             let count = self.layout.sections[section as usize].references.len();
@@ -256,7 +290,8 @@ impl File<'_> {
             return Ok(());
         }
         let page = self.layout.page();
-        let [read_only, code, _, zeros] = [0, 1, 2, 3].map(|index| at.sections[index] + self.layout.sections[index].size);
+        let [read_only, code, _, zeros] =
+            [0, 1, 2, 3].map(|index| at.sections[index] + self.layout.sections[index].size);
         let (read, write) = (elf::PF_R, elf::PF_R | elf::PF_W);
         let dynamic_end = at.dynamic + 16 * DYNAMIC_ENTRIES as u64;
         self.writer.write_align_program_headers();
@@ -268,7 +303,16 @@ impl File<'_> {
             (elf::PT_NOTE, read, 0, at.note, at.note + note_size, at.note + note_size, 4),
         ] {
             let (p_vaddr, p_filesz, p_memsz) = (p_offset + pages * page, file_end - p_offset, end - p_offset);
-            self.writer.write_program_header(&ProgramHeader { p_type, p_flags, p_offset, p_vaddr, p_paddr: p_vaddr, p_filesz, p_memsz, p_align });
+            self.writer.write_program_header(&ProgramHeader {
+                p_type,
+                p_flags,
+                p_offset,
+                p_vaddr,
+                p_paddr: p_vaddr,
+                p_filesz,
+                p_memsz,
+                p_align,
+            });
         }
         Ok(())
     }

@@ -93,7 +93,8 @@ impl Layout {
                         continue;
                     }
                     None => {
-                        let error = Diagnostic::new(format!("`{}` is used but not defined", display_name(&symbol.name)));
+                        let error =
+                            Diagnostic::new(format!("`{}` is used but not defined", display_name(&symbol.name)));
                         return Err(error.note("compile with -filetype=obj, and link the objects"));
                     }
                 };

@@ -90,8 +90,10 @@ impl Object {
             if symbol.name.contains(&0) {
                 return Err(locate(Diagnostic::new("an object file cannot have a name with a zero byte")));
             }
-            let is_kept = is_in_image(symbol) && !symbol.is_intrinsic() && symbol.linkage != Linkage::AvailableExternally;
-            let definition = if is_kept { variable(unit, symbol, address, &is_in_image).map_err(locate)? } else { None };
+            let is_kept =
+                is_in_image(symbol) && !symbol.is_intrinsic() && symbol.linkage != Linkage::AvailableExternally;
+            let definition =
+                if is_kept { variable(unit, symbol, address, &is_in_image).map_err(locate)? } else { None };
             total = total.saturating_add(definition.as_ref().map_or(0, |own| own.size.saturating_add(own.align)));
             if total > MAX_IMAGE_BYTES {
                 return Err(locate(Diagnostic::new("the module's variables take more than 2 GiB")));
@@ -100,7 +102,9 @@ impl Object {
                 name: symbol_name(symbol, id.as_u32()),
                 binding: match symbol.linkage {
                     Linkage::Private | Linkage::Internal => Binding::Local,
-                    Linkage::External | Linkage::AvailableExternally | Linkage::Appending | Linkage::Common => Binding::Global,
+                    Linkage::External | Linkage::AvailableExternally | Linkage::Appending | Linkage::Common => {
+                        Binding::Global
+                    }
                     _ => Binding::Weak,
                 },
                 visibility: symbol.visibility,
@@ -148,7 +152,9 @@ fn variable(
     let mut references = Vec::new();
     for address in addresses {
         if address.size != 8 || !is_in_image(&unit.module.symbols[address.symbol]) {
-            return Err(Diagnostic::new("an initializer can hold only 64-bit addresses of functions and global memory"));
+            return Err(Diagnostic::new(
+                "an initializer can hold only 64-bit addresses of functions and global memory",
+            ));
         }
         let (offset, symbol) = (address.offset, address.symbol.as_u32() as usize);
         references.push(Reference { offset, size: 8, fixup, symbol, addend: address.addend });

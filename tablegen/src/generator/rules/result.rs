@@ -7,8 +7,8 @@ use crate::generator::types::Variable;
 use crate::generator::{Result, instructions};
 use crate::{Dag, DagArg, Datum};
 
-/// The size of the engine's array of captures.
-const MAX_CAPTURES: usize = 20;
+/// Steps name a capture by one byte.
+const MAX_CAPTURES: usize = 128;
 
 /// As the engine's `Step`. `T` is a type variable until inference is complete.
 #[derive(Clone, Debug, PartialEq)]
