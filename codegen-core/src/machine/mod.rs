@@ -35,6 +35,7 @@
 //! A fixed register, such as a condition code, is a [`Operand::Physical`] from the start. It is live only among the
 //! instructions of one rule or sequence, and what is put between those must leave it alone.
 
+pub mod allocate;
 pub mod dead;
 mod function;
 pub mod lower;

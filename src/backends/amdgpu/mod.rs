@@ -1,5 +1,7 @@
 //! The AMDGPU back end: its passes, and what a code object holds beside the instructions.
 
+pub mod occupancy;
+
 use tdforge_codegen_core::backend::{self, Backend, Job, Output};
 use tdforge_codegen_core::ir::Body;
 use tdforge_codegen_core::machine::{self, Function};
