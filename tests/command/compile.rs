@@ -125,6 +125,14 @@ fn input_as_people_save_it_gives_the_same_message() {
 }
 
 #[test]
+fn utf_16_is_named() {
+    let project = project();
+    project.write("a.ll", format!("\u{feff}{SAXPY}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let message = project.fail(1, "compile a.ll");
+    assert!(message.contains("UTF-16"), "{message}");
+}
+
+#[test]
 fn refused_input_leaves_the_old_output_and_nothing_else() {
     let project = project();
     project.write("old.ptx", "old");

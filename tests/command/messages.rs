@@ -29,6 +29,8 @@ fn bad_requests() {
         "compile a.ll -mtriple=riscv64",
         "compile a.ll -mcpu=sm_91",
         "compile a.ll -mattr=+ptx1",
+        "compile a.ll -mcpu=sm_90 -mattr=+ptx70",
+        "compile a.ll -mcpu=sm_90 -mattr=-ptx78",
         "compile a.ll -filetype=obj",
         "compile a.ll --print-after=regalloc",
     ];

@@ -3,10 +3,11 @@
 //! `INSTA_UPDATE=always cargo test --workspace` rewrites them, and every other snapshot.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use syn::Item;
 
-use crate::{DESCRIPTIONS, HERE, load, own_part};
+use crate::{DESCRIPTIONS, HERE, files, load, own_part};
 
 fn assert_golden(name: &str, text: &str) {
     insta::with_settings!({ snapshot_path => "../golden", prepend_module_to_snapshot => false, omit_expression => true }, {
@@ -19,15 +20,16 @@ fn kind(item: &Item) -> &'static str {
     let name = match item {
         Item::Enum(_) | Item::Impl(_) => return "enums",
         Item::Static(item) => item.ident.to_string(),
+        Item::Const(item) => item.ident.to_string(),
         Item::Mod(item) => item.ident.to_string(),
         Item::Fn(item) => item.sig.ident.to_string(),
         _ => String::new(),
     };
     match name.as_str() {
-        "PREDICATES" | "PROCESSORS" => "processors",
+        "predicate" | "PREDICATES" | "PROCESSORS" => "processors",
         "CLASSES" | "LEGAL_TYPES" => "registers",
         "SPACES" | "SCOPES" | "VECTOR_ACCESSES" => "memory",
-        "node" | "NODES" => "nodes",
+        "node" | "NODES" | "MEMORY_NODES" => "nodes",
         "INTRINSICS" => "intrinsics",
         "operand" | "inst" | "INSTRUCTIONS" => "instructions",
         "CONVENTIONS" | "cc_toy" => "conventions",
@@ -35,6 +37,8 @@ fn kind(item: &Item) -> &'static str {
         "actions" => "actions",
         "trees" => "trees",
         "RECIPES" | "LEAVES" => "recipes",
+        "traits" | "data" => "data",
+        "sequence" => "sequences",
         _ => "target",
     }
 }
@@ -46,7 +50,11 @@ fn a_target_s_tables() {
     for item in syn::parse_file(&code).unwrap().items {
         kinds.entry(kind(&item)).or_default().push(item);
     }
-    assert_eq!(kinds.len(), 13, "a kind of table is missing from {:?}", kinds.keys());
+    let on_disk = files(Path::new(&format!("{HERE}/../golden"))).into_iter();
+    let on_disk = on_disk.filter(|path| path.extension().is_some_and(|extension| extension == "snap"));
+    for name in on_disk.map(|path| path.file_stem().unwrap().display().to_string()) {
+        assert!(name == "generic" || kinds.contains_key(name.as_str()), "nothing is generated for `{name}`");
+    }
     for (kind, items) in kinds {
         assert_golden(kind, &prettyplease::unparse(&syn::File { shebang: None, attrs: Vec::new(), items }));
     }

@@ -1,6 +1,6 @@
 //! The message for each kind of mistake in a description.
 
-use crate::{HERE, toy_with};
+use crate::{DESCRIPTIONS, HERE, toy_with};
 
 /// Each paragraph of `mistakes.txt` is a title, and lines to add to the toy target.
 #[test]
@@ -10,6 +10,7 @@ fn messages() {
         let (title, text) = case.split_once('\n').unwrap();
         let error = toy_with(folder.path(), text).and_then(|model| model.to_rust()).map(drop).expect_err(title);
         assert!(error.location().is_some_and(|at| at.file.ends_with("more.td")), "{title}: {error}");
+        assert!(!error.to_string().contains(DESCRIPTIONS), "{title} clashes with `core/`: {error}");
         format!("== {title}\n{error}\n\n")
     };
     let messages: String = include_str!("mistakes.txt").replace('\r', "").split("\n\n").map(message).collect();

@@ -65,6 +65,17 @@ def CC_Toy : CallingConv<[CCIfIntegerUpTo<32, CCPromoteToType<i32>>, CCIfType<[i
                           CCAssignToByteSlot<4>]>;
 def : Convention<[C_CC], CC_Toy, CC_Toy>;
 
+def General : Bank<"r", 0, 3>;
+def StackPointer : FixedRegister<3, 1>;
+def Slow : Trait;
+class Stall<list<Trait> after, int cycles> {
+  list<Trait> After = after;
+  int Cycles = cycles;
+}
+def : Export<"Stall", ["After", "Cycles"]>;
+def AfterSlow : Stall<[Slow], 2>;
+def GrowStack : Sequence<(ins $size), [(when Dsp, (ADD StackPointer, StackPointer, $size))]>;
+
 def Toy : Target<"toy"> {
   let Architectures = ["toy"];
   let DataLayout = "e-p:32:32";

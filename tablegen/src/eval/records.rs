@@ -283,7 +283,10 @@ impl Evaluator<'_> {
     }
 
     fn defined_twice(&self, earlier: DefId) -> crate::Error {
-        let note = self.sources.note(self.store.def(earlier).pos, "the first definition is here");
+        // The `def` in a multiclass is the same for all its records, so the outermost `defm` says more.
+        let first = self.store.def(earlier);
+        let defm = self.store.events(first.history).find(|(event, _)| matches!(event, Event::Expanded { .. }));
+        let note = self.sources.note(defm.map_or(first.pos, |(_, pos)| pos), "the first definition is here");
         let message = format!("a record named `{}` is already defined", self.store.def_name(earlier));
         self.error_with(self.owner.map_or(self.here, |owner| owner.pos), message, vec![note])
     }

@@ -33,6 +33,15 @@ defm main : Rack<3>;"#
 }
 
 #[test]
+fn a_name_that_two_defms_give_shows_both() {
+    let text =
+        "multiclass Inner { def NAME; }\nmulticlass Outer { defm NAME : Inner; }\ndefm a : Outer;\ndefm a : Inner;";
+    let message = refuse(text).to_string();
+    assert!(message.contains("test.td:3:10: note: the first definition is here"), "{message}");
+    assert!(message.contains("test.td:4:10: note: while expanding"), "{message}");
+}
+
+#[test]
 fn an_operator_that_fails_late_shows_its_field() {
     insta::assert_snapshot!(refuse(
         "class Share<int people> {\n  int each = 0;\n  let each = !div(12, people);\n}\ndef nobody :\n  Share<0>;"
