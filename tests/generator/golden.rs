@@ -45,7 +45,12 @@ fn kind(item: &Item) -> &'static str {
 
 #[test]
 fn a_target_s_tables() {
-    let code = own_part(format!("{HERE}/toy.td")).unwrap().to_rust().unwrap();
+    // Without the rest of `core/`, an edit there seldom changes these files.
+    const USED: &[&str] = &["imm", "br", "setcc", "add", "sub", "mul", "and", "shl", "fadd", "load", "builtin_op_end"];
+    let mut model = own_part(format!("{HERE}/toy.td")).unwrap();
+    model.nodes.retain(|node| USED.contains(&node.id.as_str()) || node.id.starts_with("toy_"));
+    model.exports.retain(|export| ["Bank", "FixedRegister", "Stall"].contains(&export.class.as_str()));
+    let code = model.to_rust().unwrap();
     let mut kinds: BTreeMap<&str, Vec<Item>> = BTreeMap::new();
     for item in syn::parse_file(&code).unwrap().items {
         kinds.entry(kind(&item)).or_default().push(item);
@@ -69,5 +74,7 @@ fn the_generic_vocabulary() {
     model.members.retain(|member| ["SETEQ", "SETNE"].contains(&member.id.as_str()));
     model.convention_ids.truncate(2);
     model.intrinsics.clear();
+    let places = model.nodes.iter_mut().map(|node| &mut node.location);
+    places.chain(model.enums.iter_mut().map(|record| &mut record.location)).for_each(|place| place.line = 1);
     assert_golden("generic", &model.to_rust().unwrap());
 }
