@@ -38,10 +38,12 @@
 pub mod allocate;
 pub mod dead;
 mod function;
+pub mod hazards;
 pub mod lower;
 mod print;
 pub mod pseudos;
 mod registers;
+pub mod schedule;
 mod sequence;
 mod verify;
 pub mod waits;
