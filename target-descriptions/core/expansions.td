@@ -146,3 +146,41 @@ def fpowi_even : Expand<(fpowi $a, (i32 imm:$b)), PowerOfSquare, [(less 1, $b), 
 def fpowi_odd : Expand<(fpowi $a, (i32 imm:$b)), (fmul $a, PowerOfSquare), [(less 1, $b), (equal (and $b, 1), 1)]>;
 def fpowi_negative : Expand<(fpowi $a, (i32 imm:$b)), (fdiv "1.0", (fpowi $a, (i32 (const (sub 0, $b))))),
                             [(less $b, 0), (fits_signed (sub 0, $b), 32)]>;
+
+//===--- The exponent of a float ---===//
+
+// `integer` has the float's width, and `fraction` is that of its fraction. `to_word` and `from_word` convert it.
+multiclass ExponentByBits<ValueType type, ValueType integer, int fraction, SDNode to_word, SDNode from_word> {
+  defvar bias = !sub(!shl(1, !sub(type.Bits, !add(fraction, 2))), 1);
+  defvar mask = !shl(!add(bias, bias, 1), fraction);
+  defvar precision = !add(fraction, 1);
+
+  // A denormal is made normal first. Zero, infinity and NaN stay as they are.
+  defvar is_denormal = (setcc (and (integer (bitcast $a)), mask), 0, SETEQ);
+  defvar normal = (select is_denormal, (fmul $a, (bitcast (integer !shl(!add(bias, precision), fraction)))), $a);
+  defvar word = (integer (bitcast normal));
+  defvar is_special = (or (setcc (and word, mask), 0, SETEQ), (setcc (and word, mask), mask, SETEQ));
+  defvar significand = (bitcast (or (and word, !xor(mask, -1)), !shl(!sub(bias, 1), fraction)));
+  defvar exponent = (sub (to_word (srl (and word, mask), fraction)), (select is_denormal, !add(bias, fraction), !sub(bias, 1)));
+  let Results = [(select is_special, normal, significand), (i32 (select is_special, 0, exponent))] in
+  def _frexp : Expand<(ffrexp type:$a), (value $a)>;
+
+  // Three factors reach every result. A step downward stops short of the denormals, so only the last one rounds.
+  if !ge(type.Bits, 32) then {
+    defvar lowest = !sub(1, bias);
+    defvar down = !add(lowest, precision);
+    defvar early = (select (setcc $b, bias, SETGT), bias, (select (setcc $b, lowest, SETLT), down, 0));
+    defvar rest = (sub $b, early);
+    defvar next = (select (setcc rest, bias, SETGT), bias, (select (setcc rest, lowest, SETLT), down, 0));
+    defvar last = (smax (smin (sub rest, next), bias), lowest);
+    def _ldexp : Expand<(fldexp type:$a, i32:$b),
+                        !foldl((value $a), [early, next, last], product, step,
+                               (fmul product, (bitcast (shl (integer (from_word (i32 (add step, bias)))), fraction))))>;
+  } else {
+    def _ldexp : Expand<(fldexp type:$a, i32:$b), (fptrunc (fldexp (f32 (fpext $a)), $b))>;
+  }
+}
+defm f16 : ExponentByBits<f16, i16, 10, zext, trunc>;
+defm bf16 : ExponentByBits<bf16, i16, 7, zext, trunc>;
+defm f32 : ExponentByBits<f32, i32, 23, zext, zext>;
+defm f64 : ExponentByBits<f64, i64, 52, trunc, zext>;
