@@ -9,8 +9,15 @@ const VALUES: &[Type] = &[ty::I32, ty::V4I8, ty::V2I16, ty::V2I32, ty::V2F16, ty
 
 /// The message about a node whose one result and operands have these types, or "".
 fn check(opcode: Opcode, properties: Properties, specs: &'static [TypeSpec], found: &[Type], types: &Types) -> String {
-    let info =
-        NodeInfo { name: "n", properties, results: &specs[..1], operands: &specs[1..], key: &[], result_bits: 0 };
+    let info = NodeInfo {
+        name: "n",
+        properties,
+        results: &specs[..1],
+        operands: &specs[1..],
+        key: &[],
+        result_bits: 0,
+        uniform_operands: &[],
+    };
     let mut body = Body::default();
     let operands: Vec<_> = found[1..].iter().map(|&ty| body.undef(ty)).collect();
     let inst = body.add(Node::new(opcode, found[0], Origin::default()), &operands);
