@@ -68,9 +68,11 @@ def OnlyLiteral : Coding<[(literal 0)]>;
 // For the vector ALU, which has a literal in its long encodings from gfx10 on. The short ones of gfx11 spend the top bit
 // of a 16-bit operand's register number on the half.
 def NoHalves : TypeList<[i1] # Types32 # Types64 # Tuples>;
+def NoMasks : TypeList<Types16 # Types32 # Types64 # Tuples>;
 class ShortVectors<int number> {
   list<dag> Cases = [(registers 256, 256, number, NoHalves), (registers 256, 256, number, GFX9), (registers 256, 128, number)];
 }
 def ShortVector : Coding<ShortVectors<0>.Cases>;
 def ShortSource : Coding<ShortVectors<256>.Cases # ScalarValues # [(literal 255)]>;
-def LongSource : Coding<[(registers 256, 256, 256)] # ScalarValues # [(literal 255, RDNA)]>;
+def LongSource : Coding<[(registers 256, 256, 256)] # ScalarRegisters # ReadOnlyRegisters #
+    !foreach(case, InlineConstants # [(literal 255, RDNA)], !con(case, !setdagop((numbers NoMasks), !getdagop(case))))>;

@@ -154,6 +154,8 @@ defvar LongSources = [(LongSource $a, 32, 9), (LongSource $b, 41, 9), (LongSourc
                      # ConstantBus;
 defvar SignsAndHalves = [(Unsigned $a_modifiers, 61, 1, 8, 1, 11, 1), (Unsigned $b_modifiers, 62, 1, 9, 1, 12, 1),
                          (Unsigned $c_modifiers, 63, 1, 10, 1, 13, 1)];
+defvar SignsAndSizes =
+    [(Unsigned $a_modifiers, 61, 1, 8, 1), (Unsigned $b_modifiers, 62, 1, 9, 1), (Unsigned $c_modifiers, 63, 1, 10, 1)];
 defvar Signs = [(Unsigned $a_modifiers, 61, 1), (Unsigned $b_modifiers, 62, 1), (Unsigned $c_modifiers, 63, 1)];
 defvar ClampText = "<${clamp?} clamp>";
 
@@ -166,10 +168,10 @@ class LongLayout<string suffix, list<dag> fields>
     : Layout<64, suffix # " $d{, $e}, $a{, $b}{, $c}< op_sel:[" # EachSource<"#2">.Text # ",0]>" # ClampText,
              VOP3_Prefix # LongSources # fields>;
 defvar VectorResult = [(VectorRegister $d, 0, 8), (ScalarRegister $e, 8, 7)];
-def VOP1_Long : LongLayout<"_e64", VectorResult # SignsAndHalves #
+def VOP1_Long : LongLayout<"_e64", VectorResult # SignsAndSizes #
                            [(when GFX9, (opcode 16, 10, 0x140)), (when SinceGFX11, (opcode 16, 10, 0x180))]>;
-def VOP2_Long : LongLayout<"_e64", VectorResult # SignsAndHalves # [(opcode 16, 10, 0x100)]>;
-def VOPC_Long : LongLayout<"_e64", SignsAndHalves # [(ScalarRegister $d, 0, 8), (opcode 16, 10)]>;
+def VOP2_Long : LongLayout<"_e64", VectorResult # SignsAndSizes # [(opcode 16, 10, 0x100)]>;
+def VOPC_Long : LongLayout<"_e64", SignsAndSizes # [(ScalarRegister $d, 0, 8), (opcode 16, 10)]>;
 def VOP3_Layout : LongLayout<"", VectorResult # SignsAndHalves # [(opcode 16, 10)]>;
 def VOP3_TwoResults : LongLayout<"", VectorResult # Signs # [(opcode 16, 10)]>;
 def VOP3_ScalarResult : LongLayout<"", SignsAndHalves # [(ScalarRegister $d, 0, 8), (opcode 16, 10)]>;

@@ -93,7 +93,7 @@ def Clamp : Immediate<i32>, Role<"clamp">;
 // Each matcher has two parts: a value, and a set of these bits.
 defvar NEG = 1;
 defvar ABS = 2;
-defvar HIGH_HALF = 4; // A 16-bit source is the high half of its register.
+defvar HIGH_HALF = 4; // A 16-bit source is the high half of its register. Only for the class `VOP3`.
 defvar FROM_HALF = 8; // A source of `VOP3P_MIX` is an `f16`.
 // For packed sources.
 defvar NEG_LOW = 1;

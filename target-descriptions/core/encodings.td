@@ -79,3 +79,4 @@ class RegisterName<string text, int first, int count> {
   int First = first;
   int Count = count;
 }
+def : Export<"RegisterName", ["Text", "First", "Count"], "target::RegisterName">;

@@ -37,9 +37,11 @@
 
 pub mod allocate;
 pub mod dead;
+pub mod encode;
 mod function;
 pub mod hazards;
 pub mod lower;
+pub mod operands;
 mod print;
 pub mod pseudos;
 mod registers;

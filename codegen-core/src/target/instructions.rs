@@ -1,6 +1,6 @@
 //! What a description says about instructions, their operands and the register classes.
 
-use super::{PredicateId, Properties};
+use super::{Form, PredicateId, Properties};
 use crate::ir::{Opcode, Type, ty};
 use crate::machine::{BankId, FixedRegister};
 
@@ -22,6 +22,8 @@ pub struct InstructionInfo {
     /// An operand matcher stands here for its parts.
     pub operands: &'static [&'static OperandKind],
     pub syntax: &'static [Piece],
+    /// For a target that we encode for, these take the place of `syntax`.
+    pub forms: &'static [Form],
     /// The conditional branch that is taken when this one is not.
     pub opposite: Option<Opcode>,
     pub runs: Execution,

@@ -1,9 +1,11 @@
 //! A back end as the engine sees it: the tables that the generator makes from a description.
 
+mod encodings;
 mod instructions;
 mod nodes;
 mod subtarget;
 
+pub use encodings::{Accepts, Case, Coding, Field, Form, Number, RegisterName, Shape, Token};
 pub use instructions::{Execution, InstructionInfo, OperandKind, Piece, RegisterClass, Traits};
 pub use nodes::{Intrinsic, NodeInfo, Properties, TypeSpec};
 pub use subtarget::{Features, Subtarget};
@@ -31,6 +33,7 @@ pub struct Target {
     /// Empty for a target that leaves its registers virtual.
     pub banks: &'static [&'static Bank],
     pub fixups: &'static [&'static Fixup],
+    pub register_names: &'static [&'static RegisterName],
     pub legal_types: &'static [LegalType],
     pub asm_constraints: &'static [(&'static str, Type)],
 

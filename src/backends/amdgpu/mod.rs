@@ -27,6 +27,7 @@ const PASSES: &[Pass<Body, Plan>] = &[
 ];
 
 const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
+    Pass::required("operands", machine::operands::run),
     Pass::required("dead-code", machine::dead::run),
     Pass::required("pseudos", |function, cx| {
         machine::pseudos::run(function, cx.target, data::pseudo_expansion::ALL);

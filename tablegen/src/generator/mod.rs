@@ -11,6 +11,7 @@
 
 mod description;
 mod emit;
+mod encodings;
 mod exports;
 mod instructions;
 pub mod model;

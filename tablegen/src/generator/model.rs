@@ -50,15 +50,17 @@ records! {
     AsmConstraint { letter: String, r#type: String }
     Operand {
         class: Option<String>, accepts_constant: bool, accepts_symbol: bool, prefix: String, hex_digits: u8,
-        omit_zero: bool, banks: Names, fixed: Names, tied: bool, early_clobber: bool,
+        omit_zero: bool, banks: Names, fixed: Names, tied: bool, early_clobber: bool, types: Names,
     }
     Alternative { pattern: Dag, results: Vec<Dag>, guards: Vec<Dag> }
     OperandMatcher { parts: Dag, syntax: String, alternatives: Vec<Alternative> }
     Instruction {
         results: Dag, operands: Dag, syntax: String, meaning: Vec<Dag>, guards: Vec<Dag>, modifiers: Dag,
         opaque: String, selectable: bool, cost: i64, opposite_of: Option<String>, predicates: Names,
-        runs: Execution, traits: Names, clobbers: Names, reads: Names, latency: u16,
+        runs: Execution, traits: Names, clobbers: Names, reads: Names, latency: u16, forms: Vec<Dag>,
     }
+    Layout { size: u8, syntax: String, fields: Vec<Dag> }
+    Coding { cases: Vec<Dag> }
     Trait {}
     Sequence { parameters: Dag, steps: Vec<Dag> }
     Rule { pattern: Dag, results: Vec<Dag>, guards: Vec<Dag>, cost: i64, predicates: Names }
@@ -180,6 +182,8 @@ model! {
         operands: Operand = "Operand",
         matchers: OperandMatcher = "OperandMatcher",
         instructions: Instruction = "Instruction",
+        layouts: Layout = "Layout",
+        codings: Coding = "Coding",
         traits: Trait = "Trait",
         sequences: Sequence = "Sequence",
         selections: Rule = "Pat",

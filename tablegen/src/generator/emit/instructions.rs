@@ -2,12 +2,14 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use rustc_hash::FxHashSet;
 
-use super::{constant, data, ident, nodes, number, numbers, opcode, optional, requires, source, value_type};
+use super::{constant, data, encodings, ident, nodes, number, numbers, opcode, optional, requires, source, value_type};
 use crate::generator::description::Description;
+use crate::generator::encodings::{Encodings, Form};
 use crate::generator::instructions::{self, Piece};
 use crate::generator::{Result, model};
-use crate::{DagArg, Error};
+use crate::{DagArg, Datum, Error};
 
 pub fn classes(description: &Description) -> Result<TokenStream> {
     let model = description.model;
@@ -35,7 +37,12 @@ pub fn classes(description: &Description) -> Result<TokenStream> {
 
 fn operand_kinds(description: &Description) -> Result<TokenStream> {
     let mut kinds = Vec::new();
-    for kind in &description.model.operands {
+    let model = description.model;
+    let operands = model.instructions.iter().flat_map(|one| [&one.results, &one.operands]);
+    let entries = operands.chain(model.matchers.iter().map(|matcher| &matcher.parts)).flat_map(|dag| &dag.args);
+    let used: FxHashSet<&str> =
+        entries.filter_map(|entry| if let Datum::Record(id) = &entry.value { Some(id.as_str()) } else { None }).collect();
+    for kind in model.operands.iter().filter(|kind| used.contains(kind.id.as_str())) {
         let class = kind.class.as_ref().map(|class| description.classes.require(class, &kind.location)).transpose()?;
         let (name, source, class) = (ident(&kind.id), source(&kind.location), optional(class.map(number)));
         let model::Operand { accepts_constant, accepts_symbol, prefix, omit_zero, tied, early_clobber, .. } = kind;
@@ -71,10 +78,13 @@ pub fn definitions(description: &Description) -> Result<TokenStream> {
         let (source, name, opcode) = (source(&instruction.location), constant(&instruction.id), number(opcode));
         quote!(#source pub const #name: Opcode = Opcode(#opcode);)
     });
-    let infos = all.iter().map(|instruction| info(description, instruction)).collect::<Result<Vec<_>>>()?;
-    let kinds = operand_kinds(description)?;
+    let mut shared = Encodings::default();
+    let infos = all.iter().map(|one| info(description, one, &shared.forms(description, one)?));
+    let infos = infos.collect::<Result<Vec<_>>>()?;
+    let (kinds, shared) = (operand_kinds(description)?, encodings::shared(&shared));
     Ok(quote! {
         #kinds
+        #shared
         pub mod inst {
             use super::Opcode;
             #(#constants)*
@@ -83,7 +93,7 @@ pub fn definitions(description: &Description) -> Result<TokenStream> {
     })
 }
 
-fn info(description: &Description, instruction: &model::Instruction) -> Result<TokenStream> {
+fn info(description: &Description, instruction: &model::Instruction, forms: &[Form]) -> Result<TokenStream> {
     let at = &instruction.location;
     let kinds = |entries: &[DagArg]| -> Result<Vec<_>> {
         Ok(instructions::flat_operands(description, entries, at)?.into_iter().map(ident).collect())
@@ -115,11 +125,11 @@ fn info(description: &Description, instruction: &model::Instruction) -> Result<T
     let [clobbers, reads] = [&instruction.clobbers, &instruction.reads]
         .map(|registers| registers.iter().map(|register| data::reference("FixedRegister", register)));
     let (runs, latency) = (ident(&format!("{:?}", instruction.runs)), number(instruction.latency));
-    let traits = data::traits(description, &instruction.traits);
+    let (traits, forms) = (data::traits(description, &instruction.traits), encodings::forms(forms));
     Ok(quote! {
         InstructionInfo {
             name: #name, properties: #properties, requires: #requires, results: &[#(&operand::#results),*],
-            operands: &[#(&operand::#operands),*], syntax: &[#(#syntax),*], opposite: #opposite,
+            operands: &[#(&operand::#operands),*], syntax: &[#(#syntax),*], forms: #forms, opposite: #opposite,
             runs: Execution::#runs, traits: #traits, clobbers: &[#(#clobbers),*], reads: &[#(#reads),*], latency: #latency
         }
     })

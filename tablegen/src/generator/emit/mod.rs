@@ -3,6 +3,7 @@
 
 mod conventions;
 mod data;
+mod encodings;
 mod enums;
 mod instructions;
 mod nodes;
