@@ -223,7 +223,9 @@ impl Legalizer<'_> {
         let width = kind.width(self.encoder.mask_units);
         let mut units = match operand {
             Operand::Virtual { .. } => SmallVec::<[Unit; 16]>::from_slice(self.function.units(operand)),
-            Operand::Constant(number) => return self.shared_copy(user, Source::Constant(number, width), bank, !kind.tied),
+            Operand::Constant(number) => {
+                return self.shared_copy(user, Source::Constant(number, width), bank, !kind.tied);
+            }
             _ => return self.new_copy(user, operand, bank, width),
         };
         let is_foreign = |&unit: &Unit| {

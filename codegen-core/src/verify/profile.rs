@@ -40,8 +40,8 @@ pub fn profile(body: &Body, inst: Value, info: &NodeInfo, types: &Types) -> Resu
             }
             _ => {}
         }
-        let may_be_scalar =
-            found == ty::TAG || matches!((body[inst].opcode, position), (op::SELECT, 1) | (op::IS_FPCLASS | op::FPOWI, 2));
+        let may_be_scalar = found == ty::TAG
+            || matches!((body[inst].opcode, position), (op::SELECT, 1) | (op::IS_FPCLASS | op::FPOWI, 2));
         if is_lanewise && found.lanes() != type_at(0).lanes() && (found.is_vector() || !may_be_scalar) {
             let first = types.display(type_at(0));
             return error(format!(

@@ -19,6 +19,15 @@ impl Fit {
     pub fn size(&self) -> usize {
         usize::from(self.form.shape.size) + if self.literal.is_some() { 4 } else { 0 }
     }
+
+    /// The word for a symbol is 0.
+    #[inline]
+    pub fn append_to(&self, bytes: &mut Vec<u8>) {
+        let word = if let Some(Operand::Constant(word)) = self.literal { word as u32 } else { 0 };
+        let end = bytes.len() + self.size();
+        bytes.extend_from_slice(&(self.bits | u128::from(word) << (8 * self.form.shape.size)).to_le_bytes());
+        bytes.truncate(end);
+    }
 }
 
 /// How a field takes an operand.
@@ -93,6 +102,10 @@ impl Encoder<'_> {
         self.target.tables.banks.iter().any(|bank| bank.per_lane && bank.contains(register))
     }
 
+    pub fn accepts(self, field: &Field, operand: Operand) -> bool {
+        self.take(field, operand).is_some()
+    }
+
     #[inline]
     pub(super) fn take(self, field: &Field, operand: Operand) -> Option<Taken> {
         let is_register = matches!(operand, Operand::Physical { .. });
@@ -115,7 +128,9 @@ impl Encoder<'_> {
                 Accepts::Range(first, last) if (first.min(last)..=first.max(last)).contains(&number) => {
                     (u64::from(case.code) + number.abs_diff(first), number)
                 }
-                Accepts::Signed if matches!(number >> (width() - 1), 0 | -1) => (number as u64 & low_mask(width()), number),
+                Accepts::Signed if matches!(number >> (width() - 1), 0 | -1) => {
+                    (number as u64 & low_mask(width()), number)
+                }
                 Accepts::Unsigned if unsigned >> width() == 0 => (unsigned, unsigned as i64),
                 Accepts::Literal => (case.code.into(), literal_word(field.number, bits, unsigned)?.into()),
                 _ => return None,

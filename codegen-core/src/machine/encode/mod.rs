@@ -67,17 +67,11 @@ pub fn run(function: &Function, cx: &Context) -> Result<Code> {
         starts.push(code.bytes.len());
         for inst in &block.insts {
             let (start, (info, fit)) = (code.bytes.len(), fit(function, cx, inst, 0)?);
-            let end = start + usize::from(fit.form.shape.size);
-            code.bytes.extend_from_slice(&fit.bits.to_le_bytes());
-            code.bytes.truncate(end);
-            match fit.literal {
-                Some(Operand::Constant(word)) => code.bytes.extend_from_slice(&(word as u32).to_le_bytes()),
-                Some(Operand::Symbol { symbol, fixup, addend }) => {
-                    let fixup = cx.target.tables.fixups[usize::from(fixup)];
-                    code.relocations.push(Relocation { offset: end as u32, symbol, fixup, addend });
-                    code.bytes.extend_from_slice(&[0; 4]);
-                }
-                _ => {}
+            fit.append_to(&mut code.bytes);
+            let end = code.bytes.len();
+            if let Some(Operand::Symbol { symbol, fixup, addend }) = fit.literal {
+                let fixup = cx.target.tables.fixups[usize::from(fixup)];
+                code.relocations.push(Relocation { offset: end as u32 - 4, symbol, fixup, addend });
             }
             if info.has_label() {
                 branches.push((inst, start..end));

@@ -40,8 +40,9 @@ fn operand_kinds(description: &Description) -> Result<TokenStream> {
     let model = description.model;
     let operands = model.instructions.iter().flat_map(|one| [&one.results, &one.operands]);
     let entries = operands.chain(model.matchers.iter().map(|matcher| &matcher.parts)).flat_map(|dag| &dag.args);
-    let used: FxHashSet<&str> =
-        entries.filter_map(|entry| if let Datum::Record(id) = &entry.value { Some(id.as_str()) } else { None }).collect();
+    let used: FxHashSet<&str> = entries
+        .filter_map(|entry| if let Datum::Record(id) = &entry.value { Some(id.as_str()) } else { None })
+        .collect();
     for kind in model.operands.iter().filter(|kind| used.contains(kind.id.as_str())) {
         let class = kind.class.as_ref().map(|class| description.classes.require(class, &kind.location)).transpose()?;
         let (name, source, class) = (ident(&kind.id), source(&kind.location), optional(class.map(number)));

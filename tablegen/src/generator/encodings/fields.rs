@@ -49,7 +49,8 @@ pub(super) fn apply<'m>(
     layout: &'m model::Layout,
     more: &[&'m Datum],
 ) -> Result<Applied> {
-    let predicates = more.iter().filter_map(|one| if let Datum::Record(name) = one { Some(name.clone()) } else { None });
+    let predicates =
+        more.iter().filter_map(|one| if let Datum::Record(name) = one { Some(name.clone()) } else { None });
     let mut resolver = Resolver {
         encodings,
         description,

@@ -122,7 +122,8 @@ fn reference(rest: &mut &str, names: Names, text: &mut Text, depth: usize) -> Re
             (scope.position(name), scope.given(name))
         }
     };
-    let token = select(position.unwrap_or(0) as u8, selector).ok_or_else(|| format!("`${{{reference}}}` is malformed"))?;
+    let token =
+        select(position.unwrap_or(0) as u8, selector).ok_or_else(|| format!("`${{{reference}}}` is malformed"))?;
     if position.is_some() {
         text.push(token);
         return Ok(());
