@@ -14,6 +14,7 @@ include "amdgpu/codings.td"
 include "amdgpu/formats.td"
 include "amdgpu/moves.td"
 include "amdgpu/control.td"
+include "amdgpu/exec.td"
 include "amdgpu/allocation.td"
 
 def AMDGPU : Target<"amdgpu"> {

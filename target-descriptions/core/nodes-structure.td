@@ -48,6 +48,8 @@ def subregister : SDNode<SDTypeProfile<(outs RegisterT), (ins RegisterU:$a, i32:
 def register_tuple : SDNode<SDTypeProfile<(outs RegisterT), (ins RegisterU:$first)>, [Variadic]>;
 // The register with the constant `number`, which must not change while the function's own code runs.
 def read_register : SDNode<SDTypeProfile<(outs IntT), (ins i32:$number)>>;
+// Its operand, in a register of each lane, which therefore keeps it when it leaves a loop before the others.
+def last_value : EngineNode<[Divergent]>;
 // What the function is given, and a call or inline assembly, once their values have been assigned to registers.
 def entry : EngineNode<[SideEffects]>;
 def pinned : EngineNode<Unknown>;

@@ -29,7 +29,11 @@ pub fn reverse_postorder(body: &Body) -> Vec<Block> {
 ///
 /// Every pass from resolution on may rely on that order, and one that changes edges calls this to restore it.
 pub fn sort_blocks(body: &mut Body) {
-    let order = reverse_postorder(body);
+    reorder(body, reverse_postorder(body));
+}
+
+/// Renumbers the blocks, and drops those that `order` lacks. No edge may lead to those from the others.
+pub fn reorder(body: &mut Body, order: Vec<Block>) {
     if order.len() == body.blocks.len() && order.is_sorted() {
         return;
     }

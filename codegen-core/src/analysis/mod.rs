@@ -3,6 +3,7 @@
 pub mod cfg;
 pub mod known_bits;
 pub mod loops;
+pub mod nest;
 pub mod pointers;
 pub mod provenance;
 pub mod split;

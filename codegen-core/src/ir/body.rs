@@ -165,6 +165,11 @@ impl Body {
     }
 
     #[inline]
+    pub fn is_per_lane(&self, value: Value) -> bool {
+        self[value].flags.contains(super::Flags::PER_LANE)
+    }
+
+    #[inline]
     pub fn operands(&self, inst: Value) -> &[Value] {
         let node = &self[inst];
         &self.operands[node.first_operand as usize..][..node.operand_count as usize]

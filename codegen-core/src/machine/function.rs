@@ -125,6 +125,8 @@ pub struct BlockData {
     pub lane_successors: SmallVec<[Block; 4]>,
     pub lane_predecessors: SmallVec<[Block; 4]>,
     pub has_lanes: bool,
+    /// Until the exec masks are made: it is the latch of a loop that lanes may leave at different times.
+    pub sheds_lanes: bool,
 }
 
 impl BlockData {
@@ -224,6 +226,12 @@ impl Function {
     #[inline]
     pub fn units(&self, operand: Operand) -> &[Unit] {
         if let Operand::Virtual { start, len } = operand { &self.lists[start as usize..][..len.into()] } else { &[] }
+    }
+
+    /// Whether any unit of a virtual register is in a per-lane bank.
+    #[inline]
+    pub fn has_lanes(&self, operand: Operand, target: &crate::target::Subtarget) -> bool {
+        self.units(operand).iter().any(|&unit| target.is_per_lane(self.banks[unit]))
     }
 
     /// The units that an instruction defines.

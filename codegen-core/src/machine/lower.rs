@@ -31,6 +31,7 @@ pub fn run(body: &mut Body, cx: &Context, mask_units: u8) -> Result<Function> {
             lane_successors: block.successors.clone(),
             lane_predecessors: block.predecessors.clone(),
             has_lanes: true,
+            sheds_lanes: block.insts.last().is_some_and(|&last| body[last].opcode == op::BR && body.is_per_lane(last)),
         });
     }
     for block in body.blocks.keys() {
@@ -115,6 +116,15 @@ impl Lowering<'_> {
             }
             op::SUBREGISTER => self.values[inst.index()] = self.subregister(inst),
             op::REGISTER_TUPLE => self.values[inst.index()] = self.tuple(inst),
+            op::LAST_VALUE => {
+                let value = self.operand(body.operand(inst, 0));
+                self.values[inst.index()] = value;
+                if self.function.units(value).iter().any(|&unit| !self.cx.target.is_per_lane(self.function.banks[unit]))
+                {
+                    let result = self.define(inst, self.bank(inst));
+                    self.push_copy(inst, result, value);
+                }
+            }
             op::READ_REGISTER => {
                 let first = super::Register(body[body.operand(inst, 0)].aux as u16);
                 let result = self.define(inst, self.bank(inst));

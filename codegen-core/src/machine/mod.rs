@@ -11,8 +11,9 @@
 //! The *wave* graph says where the program counter can go, and the *lane* graph where one lane can. A unit of a
 //! per-lane bank lives along the lane graph, and any other along the wave graph. In its graph a definition dominates
 //! its uses, a phi has an operand for each predecessor, and no edge leads from a block with several successors to one
-//! with several predecessors. In both, only a loop's back edge leads to an earlier block, and a loop's blocks are
-//! adjacent. The graphs are equal until the exec masks are made.
+//! with several predecessors. In both, only a loop's back edge leads to an earlier block, it comes from the
+//! loop's last block, and it is the second of the header's two edges. A loop's blocks are adjacent, but blocks on edges
+//! out of it may stand among them. The graphs are equal until the exec masks are made.
 //!
 //! A block that [has lanes](BlockData::has_lanes) is in both graphs. It runs with exactly the lanes that reach it, at
 //! least one, and never changes which are active. Any other block is in the wave graph alone and holds nothing that
@@ -38,8 +39,10 @@
 pub mod allocate;
 pub mod dead;
 pub mod encode;
+pub mod exec;
 mod function;
 pub mod hazards;
+pub mod layout;
 pub mod lower;
 pub mod operands;
 mod print;

@@ -12,3 +12,5 @@ pub mod promote_allocas;
 pub mod resolve;
 pub mod select;
 pub mod sink;
+pub mod structurize;
+pub mod uniformity;

@@ -124,7 +124,7 @@ impl<'a> Selector<'a> {
         match node.opcode {
             op::PHI | op::CALL_BEGIN | op::CALL | op::CALL_END | op::INLINE_ASM => true,
             op::SUBREGISTER | op::REGISTER_TUPLE | op::READ_REGISTER | op::ENTRY | op::PINNED => true,
-            op::BR | op::RET | op::UNREACHABLE => self.has_banks(),
+            op::BR | op::RET | op::UNREACHABLE | op::LAST_VALUE => self.has_banks(),
             op::BRCOND => node.flags.contains(Flags::PER_LANE),
             opcode => self.cx.target.instruction(opcode).is_some(),
         }

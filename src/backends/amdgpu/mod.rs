@@ -9,7 +9,7 @@ use tdforge_codegen_core::passes::*;
 use tdforge_codegen_core::pipeline::{self, Inspection, Pass};
 use tdforge_codegen_core::target::Subtarget;
 use tdforge_codegen_core::{Diagnostic, Result, Unit};
-use tdforge_generated::amdgpu::{TARGET, data, predicate};
+use tdforge_generated::amdgpu::{TARGET, data, node, predicate};
 
 /// What is settled about a function before its passes run.
 pub struct Plan {
@@ -23,14 +23,25 @@ const PASSES: &[Pass<Body, Plan>] = &[
     Pass::required("expand", expand::run),
     Pass::required("legalize", legalize::run),
     Pass::optional("merge-accesses", merge_accesses::run),
+    Pass::required("structurize", structurize::run),
+    Pass::required("uniformity", |body, cx| uniformity::run(body, cx, node::READ_FIRST_LANE)),
+    Pass::required("banks", uniformity::banks::run),
     Pass::required("select", select::run),
 ];
 
 const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
     Pass::required("operands", machine::operands::run),
     Pass::required("dead-code", machine::dead::run),
+    Pass::required("exec-masks", |function, cx| {
+        machine::exec::run(function, cx.target, &data::mask_instructions::Masks);
+        Ok(())
+    }),
     Pass::required("pseudos", |function, cx| {
         machine::pseudos::run(function, cx.target, data::pseudo_expansion::ALL);
+        Ok(())
+    }),
+    Pass::required("layout", |function, cx| {
+        machine::layout::run(function, cx.target, &data::mask_instructions::Masks);
         Ok(())
     }),
 ];
