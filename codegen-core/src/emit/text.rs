@@ -125,9 +125,10 @@ impl<'a, N: Names> TextWriter<'a, N> {
     fn operand(&mut self, value: Value, kind: &OperandKind) {
         let node = &self.body[value];
         match node.opcode {
-            op::IMM if !kind.members.is_empty() => {
-                self.out.extend_from_slice(kind.members[node.aux as usize].as_bytes())
-            }
+            op::IMM if !kind.members.is_empty() => match kind.members[node.aux as usize] {
+                "" => {}
+                text => self.out.extend_from_slice(text.as_bytes()),
+            },
             op::IMM if kind.omit_zero && node.aux == 0 => {}
             op::IMM => {
                 self.out.extend_from_slice(kind.prefix.as_bytes());

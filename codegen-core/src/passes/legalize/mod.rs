@@ -4,8 +4,8 @@
 //! has a legal type, pointers are integers, stack objects are slots, and each access states its element size. Control
 //! flow is unchanged. Instructions that nothing uses any more are left for selection to drop.
 //!
-//! It is one forward walk. Each instruction, old or new, takes the path in [`emit`]; one that is legal already stays in
-//! place. A value whose type is not legal becomes a `bundle` of smaller values, as [`pieces`] describes.
+//! It is one forward walk. Each instruction, old or new, takes the path in `emit`; one that is legal already stays in
+//! place. A value whose type is not legal becomes a `bundle` of smaller values, as `pieces` describes.
 
 mod addresses;
 mod aggregates;
