@@ -14,7 +14,7 @@ mod backends;
 mod error;
 
 pub use error::{Error, Position};
-pub use tdforge_codegen_core::backend::{FileType, Output, Request};
+pub use tdforge_codegen_core::backend::{FileType, KernelFigures, Output, Request};
 pub use tdforge_codegen_core::emit::Counts;
 pub use tdforge_codegen_core::llvm::limits::MAX_INPUT_BYTES;
 pub use tdforge_codegen_core::pipeline::{Inspection, Log};

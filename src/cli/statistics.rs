@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use tdforge::{Counts, Log, Output};
+use tdforge::{Counts, KernelFigures, Log, Output};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -15,6 +15,7 @@ pub enum Format {
 pub struct Totals {
     modules: usize,
     counts: Counts,
+    kernels: Vec<KernelFigures>,
     log: Log,
 }
 
@@ -22,6 +23,7 @@ impl Totals {
     pub fn add(&mut self, output: Output) {
         self.modules += 1;
         self.counts += output.counts;
+        self.kernels.extend(output.kernels);
         self.log.append(Log { dumps: String::new(), ..output.log });
     }
 
@@ -36,8 +38,26 @@ impl Totals {
             ("by_hand", by_hand),
         ];
         match format {
-            Format::Text => rows.map(|(name, count)| format!("{count:>10} {}", name.replace('_', " "))).join("\n"),
-            Format::Json => rows.into_iter().collect::<serde_json::Value>().to_string(),
+            Format::Text => {
+                let mut text = rows.map(|(name, count)| format!("{count:>10} {}", name.replace('_', " "))).join("\n");
+                for KernelFigures { name, figures } in &self.kernels {
+                    let figures = figures.iter().map(|(name, count)| format!("{} {count}", name.replace('_', " ")));
+                    let _ = write!(text, "\n{}: {}", name.escape_debug(), figures.collect::<Vec<_>>().join(", "));
+                }
+                text
+            }
+            Format::Json => {
+                let mut json: serde_json::Value = rows.into_iter().collect();
+                let kernels = self.kernels.iter().map(|kernel| {
+                    let mut json: serde_json::Value = kernel.figures.iter().copied().collect();
+                    json["name"] = kernel.name.as_str().into();
+                    json
+                });
+                if !self.kernels.is_empty() {
+                    json["kernels"] = kernels.collect();
+                }
+                json.to_string()
+            }
         }
     }
 

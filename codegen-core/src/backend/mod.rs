@@ -53,7 +53,17 @@ pub struct Output {
     /// The usual file name extension for `bytes`, without the dot.
     pub extension: &'static str,
     pub counts: Counts,
+    /// Empty where the registers are assigned after us.
+    pub kernels: Vec<KernelFigures>,
     pub log: Log,
+}
+
+/// What one kernel needs of the machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KernelFigures {
+    pub name: String,
+    /// The back end names them.
+    pub figures: Vec<(&'static str, u32)>,
 }
 
 /// A module on its way into a back end.

@@ -64,7 +64,7 @@ fn compile(job: Job) -> Result<Output> {
     let bytes = log.time(&request.inspection, "module", || write_module(&unit, &names, &functions, &managed))?;
     let mut counts = Counts::default();
     functions.iter().for_each(|function| counts += function.counts);
-    Ok(Output { bytes, extension: "ptx", counts, log })
+    Ok(Output { bytes, extension: "ptx", counts, kernels: Vec::new(), log })
 }
 
 /// Refuses the symbols that PTX has no form for.

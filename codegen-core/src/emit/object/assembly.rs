@@ -51,7 +51,7 @@ pub fn write_assembly(object: &Object, format: &Format, out: &mut String) -> Res
 }
 
 /// Writes the binding and the visibility, and returns the name.
-fn declare(symbol: &ObjectSymbol, out: &mut String) -> Result<String> {
+pub fn declare(symbol: &ObjectSymbol, out: &mut String) -> Result<String> {
     let name = quoted_name(&symbol.name)?;
     let binding = match symbol.binding {
         Binding::Local => None,

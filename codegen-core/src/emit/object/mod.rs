@@ -4,7 +4,7 @@ mod assembly;
 mod elf;
 mod link;
 
-pub use assembly::{quoted_name, write_assembly};
+pub use assembly::{declare, quoted_name, write_assembly};
 pub use elf::{CodeEnd, Format, write_elf};
 
 use super::Data;
