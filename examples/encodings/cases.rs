@@ -43,12 +43,13 @@ pub fn matched_constants(model: &Model, name: &str) -> Vec<Vec<i64>> {
     constants
 }
 
-/// Registers low and high in each bank. `used` units are taken by the operands before.
-fn registers(encoder: Encoder, kind: &OperandKind, used: u16) -> Vec<Choice> {
+/// Registers low and high in each bank. `used` units are taken by the operands before. Neighbouring operands
+/// get neighbouring registers, as the halves of a pair need.
+fn registers(encoder: Encoder, kind: &OperandKind, used: u16, position: usize) -> Vec<Choice> {
     let (tables, len) = (encoder.target.tables, kind.width(encoder.mask_units));
     let mut choices = Vec::new();
     for bank in kind.banks.iter().map(|bank| tables.banks[usize::from(bank.0)]) {
-        let numbers = [0, 52, 108, 152].map(|start| start + used + if len == 1 { 3 } else { 0 });
+        let numbers = [0, 52, 108, 152].map(|start| start + used + if len == 1 { position as u16 % 4 } else { 0 });
         // The last few scalar registers have other uses on some processors.
         for number in numbers.into_iter().filter(|number| number + u16::from(len) + 6 <= bank.count) {
             choices.push(choice(Operand::Physical { first: Register(bank.first + number), len }, false));
@@ -97,7 +98,7 @@ pub fn operand_lists(
     let (mut choices, mut used) = (Vec::new(), 0);
     for (position, kind) in info.results.iter().chain(info.operands).enumerate() {
         let fields = || form.shape.fields.iter().filter(|field| usize::from(field.operand) == position);
-        let mut own = registers(encoder, kind, used);
+        let mut own = registers(encoder, kind, used, position);
         used += if own.is_empty() { 0 } else { u16::from(kind.width(encoder.mask_units)).next_multiple_of(4) };
         if position >= info.results.len() {
             own.push(choice(Operand::Constant(0), kind.banks.is_empty()));

@@ -157,7 +157,6 @@ defvar SignsAndHalves = [(Unsigned $a_modifiers, 61, 1, 8, 1, 11, 1), (Unsigned 
 defvar SignsAndSizes =
     [(Unsigned $a_modifiers, 61, 1, 8, 1), (Unsigned $b_modifiers, 62, 1, 9, 1), (Unsigned $c_modifiers, 63, 1, 10, 1)];
 defvar Signs = [(Unsigned $a_modifiers, 61, 1), (Unsigned $b_modifiers, 62, 1), (Unsigned $c_modifiers, 63, 1)];
-defvar ClampText = "<${clamp?} clamp>";
 
 // `${a_modifiers#2},${b_modifiers#2},...` for the sources that there are.
 class EachSource<string selector> {
@@ -165,7 +164,7 @@ class EachSource<string selector> {
 }
 
 class LongLayout<string suffix, list<dag> fields>
-    : Layout<64, suffix # " $d{, $e}, $a{, $b}{, $c}< op_sel:[" # EachSource<"#2">.Text # ",0]>" # ClampText,
+    : Layout<64, suffix # " $d{, $e}, $a{, $b}{, $c}< op_sel:[" # EachSource<"#2">.Text # ",0]><${clamp?} clamp>",
              VOP3_Prefix # LongSources # fields>;
 defvar VectorResult = [(VectorRegister $d, 0, 8), (ScalarRegister $e, 8, 7)];
 def VOP1_Long : LongLayout<"_e64", VectorResult # SignsAndSizes #
@@ -183,9 +182,9 @@ defvar PackedSources = VOP3P_Prefix # LongSources # [
 defvar HighFromHigh = [(set 59, 2, 3), (set 14, 1, 1)];
 def VOP3P_Layout : Layout<64, " $d, $a, $b{, $c}< op_sel:[" # EachSource<"#2">.Text # "]>< op_sel_hi:[" #
     EachSource<"!3">.Text # "]>< neg_lo:[" # EachSource<"#0">.Text # "]>< neg_hi:[" # EachSource<"#1">.Text # "]>" #
-    ClampText, PackedSources # HighFromHigh>;
+    "<${clamp?} clamp>", PackedSources # HighFromHigh>;
 def VOP3P_Mixed : Layout<64, " $d, $a, $b, $c< op_sel:[" # EachSource<"#2">.Text # "]>< op_sel_hi:[" #
-    EachSource<"#3">.Text # "]>" # ClampText, PackedSources>;
+    EachSource<"#3">.Text # "]><${clamp?} clamp>", PackedSources>;
 
 class Vector<Layout long, list<int> opcodes, list<TypeSet> results, list<TypeSet> operands, list<dag> meaning>
     : Encoded<opcodes, results, operands, meaning> {
@@ -255,8 +254,8 @@ defvar DppText = " $control row_mask:$rows bank_mask:$banks<${bound?} bound_ctrl
 defvar DppSources = [(ShortVector $d, 17, 8), (ShortVector $a, 32, 8), (ShortVector $b, 9, 8)];
 defvar DppFields = DppSources # [(set 0, 9, 0xfa), (DppControls $control, 40, 9), (Unsigned $bound, 51, 1),
                                  (Unsigned $banks, 56, 4), (Unsigned $rows, 60, 4)];
-def VOP1_Dpp : Layout<64, "_dpp $d, $a" # DppText, VOP1_Bits # DppFields>;
-def VOP2_Dpp : Layout<64, "_dpp $d, $a, $b" # DppText, [(opcode 25, 6)] # DppFields>;
+def VOP1_Dpp : Layout<64, !strconcat("_dpp $d, $a", DppText), VOP1_Bits # DppFields>;
+def VOP2_Dpp : Layout<64, !strconcat("_dpp $d, $a, $b", DppText), [(opcode 25, 6)] # DppFields>;
 def VOP1_Dpp8 : Layout<64, "_dpp $d, $a dpp8:[" #
     !interleave(!foreach(lane, !range(8), "${lanes#" # !mul(lane, 3) # ":3}"), ",") # "]",
     VOP1_Bits # DppSources # [(set 0, 9, 0xe9), (Unsigned $lanes, 40, 24)]>;

@@ -80,3 +80,22 @@ class RegisterName<string text, int first, int count> {
   int Count = count;
 }
 def : Export<"RegisterName", ["Text", "First", "Count"], "target::RegisterName">;
+
+// An instruction that does the work of two. It has both their results, and as operands a code for each operation, then
+// both first sources, both second ones, and so on. Two per-lane registers in the same role must differ in one of the bits
+// that `distinct` gives for the results and then for each source. Both halves depend on `activeLanes`.
+class Pairing<Instruction pair, list<int> distinct, FixedRegister activeLanes> {
+  Instruction Pair = pair;
+  list<int> Distinct = distinct;
+  FixedRegister ActiveLanes = activeLanes;
+}
+def : Export<"Pairing", ["Pair", "Distinct", "ActiveLanes"], "machine::pair::Pairing">;
+
+// `instruction` can be a half with the code `operation`, if its operands that are never registers are 0. The others are
+// the sources, of which the first two may be `swapped`.
+class Pairable<Instruction instruction, int operation, bit swapped = false> {
+  Instruction Single = instruction;
+  int Operation = operation;
+  bit Swapped = swapped;
+}
+def : Export<"Pairable", ["Single", "Operation", "Swapped"], "machine::pair::Pairable">;

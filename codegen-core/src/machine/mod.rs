@@ -45,11 +45,13 @@ pub mod hazards;
 pub mod layout;
 pub mod lower;
 pub mod operands;
+pub mod pair;
 mod print;
 pub mod pseudos;
 mod registers;
 pub mod schedule;
 mod sequence;
+pub mod short_masks;
 mod verify;
 pub mod waits;
 

@@ -98,7 +98,7 @@ impl Encoder<'_> {
     }
 
     #[inline]
-    fn is_per_lane(self, register: Register) -> bool {
+    pub(crate) fn is_per_lane(self, register: Register) -> bool {
         self.target.tables.banks.iter().any(|bank| bank.per_lane && bank.contains(register))
     }
 

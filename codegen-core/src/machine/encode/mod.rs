@@ -4,6 +4,7 @@
 //! forms that fits. One walk, and one over the branches.
 
 mod fit;
+pub mod long_branches;
 mod text;
 
 use cranelift_entity::EntityRef;
