@@ -16,6 +16,7 @@ include "amdgpu/moves.td"
 include "amdgpu/control.td"
 include "amdgpu/exec.td"
 include "amdgpu/allocation.td"
+include "amdgpu/pairs.td"
 
 def AMDGPU : Target<"amdgpu"> {
   let Architectures = ["amdgcn"];

@@ -36,6 +36,10 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
         machine::exec::run(function, cx.target, &data::mask_instructions::Masks);
         Ok(())
     }),
+    Pass::optional("short-masks", |function, cx| {
+        machine::short_masks::run(function, cx.target, &data::fixed_register::VCC);
+        Ok(())
+    }),
     Pass::required("pseudos", |function, cx| {
         machine::pseudos::run(function, cx.target, data::pseudo_expansion::ALL);
         Ok(())
@@ -44,6 +48,11 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
         machine::layout::run(function, cx.target, &data::mask_instructions::Masks);
         Ok(())
     }),
+    Pass::optional("pair", |function, cx| {
+        machine::pair::run(function, cx.target, &data::pairing::DualIssue, data::pairable::ALL);
+        Ok(())
+    }),
+    Pass::required("long-branches", machine::encode::long_branches::run).leaving_ssa(),
 ];
 
 pub static BACKEND: Backend = Backend {
