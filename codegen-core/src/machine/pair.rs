@@ -146,7 +146,8 @@ impl Pairer<'_> {
         let Some(info) = self.encoder.target.instruction(inst.opcode) else { return true };
         let lanes = self.pairing.active_lanes.operand(function.mask_units);
         let clobbers = info.clobbers.iter().map(|register| register.operand(function.mask_units));
-        info.properties.intersects(Properties::SIDE_EFFECTS | Properties::TERMINATOR) && inst.opcode != self.pairing.pair
+        info.properties.intersects(Properties::SIDE_EFFECTS | Properties::TERMINATOR)
+            && inst.opcode != self.pairing.pair
             || function.results(inst).iter().copied().chain(clobbers).any(|written| overlap(written, lanes))
     }
 

@@ -80,7 +80,8 @@ fn span(function: &Function, target: &Subtarget, insts: &[Inst], mask: Operand, 
         let kinds = target.instruction(inst.opcode).map_or(&[][..], |info| info.operands);
         let operands = function.operands(inst).iter().enumerate().filter(|(_, one)| function.units(**one) == units);
         let is_fixed_copy = inst.opcode == op::COPY && matches!(function.results(inst), [Operand::Physical { .. }]);
-        left -= operands.filter(|&(at, _)| kinds.get(at).map_or(is_fixed_copy, |kind| is_free_mask(kind))).count() as u32;
+        left -=
+            operands.filter(|&(at, _)| kinds.get(at).map_or(is_fixed_copy, |kind| is_free_mask(kind))).count() as u32;
         left == 0
     })
 }
