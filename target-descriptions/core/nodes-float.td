@@ -53,7 +53,7 @@ def FloatAndExponent : SDTypeProfile<(outs FloatT), (ins FloatT:$a, IntT:$b)>;
 defm fpowi : IntrinsicNode<"powi", FloatAndExponent, [Lanewise]>;
 // `a` times 2 to the power of `b`, and the reverse, which gives a magnitude in [0.5, 1).
 defm fldexp : IntrinsicNode<"ldexp", FloatAndExponent, [Lanewise]>;
-defm ffrexp : IntrinsicNode<"frexp", SDTypeProfile<(outs FloatT, IntT), (ins FloatT:$a)>, [Lanewise]>;
+defm ffrexp : IntrinsicNode<"frexp", SDTypeProfile<(outs FloatT, i32), (ins FloatT:$a)>, [Lanewise]>;
 
 // `mask` is a constant with a bit for each class, as LLVM numbers them.
 defm is_fpclass : IntrinsicNode<"is.fpclass", SDTypeProfile<(outs i1), (ins FloatT:$a, i32:$mask)>, [Lanewise]>;
@@ -88,3 +88,15 @@ def sitofp_rounded : SDNode<RoundedIntToFloat, [Lanewise]>;
 def uitofp_rounded : SDNode<RoundedIntToFloat, [Lanewise]>;
 // A zero of the same sign in place of a denormal.
 def fflush : SDNode<FloatUnary, [Lanewise]>;
+
+// Of the two floats around an inexact result, the odd one keeps what a second rounding, to bfloat, needs to know. An
+// exact zero takes the sign that rounding upward gives it, as it does when rounding to nearest.
+class RoundedToOdd<dag operands, dag operation> : SDNode<SDTypeProfile<(outs f32), operands>> {
+  defvar below = (f32 !con(operation, !setdagop((ins Downward), !getdagop(operation))));
+  defvar above = (f32 !con(operation, !setdagop((ins Upward), !getdagop(operation))));
+  let Meaning = [(select (i1 (trunc (i32 (bitcast below)))), below, above)];
+}
+def fptrunc_odd : RoundedToOdd<(ins f64:$a), (fptrunc_rounded $a)>;
+def sitofp_odd : RoundedToOdd<(ins IntT:$a), (sitofp_rounded $a)>;
+def uitofp_odd : RoundedToOdd<(ins IntT:$a), (uitofp_rounded $a)>;
+def fma_odd : RoundedToOdd<(ins bf16:$a, bf16:$b, bf16:$c), (fma_rounded (f32 (fpext $a)), (fpext $b), (fpext $c))>;

@@ -32,15 +32,11 @@ def V_FREXP_EXP_I32_F64 : Conversion<[0x30, 0x3c, 0x3c], VgprI32, ModF64, amd_ex
 def short_exponent : Expand<(fldexp SingleOrDouble:$a, i16:$b), (fldexp $a, (i32 (sext $b)))>;
 def wide_exponent : Expand<(fldexp SingleOrDouble:$a, i64:$b), (fldexp $a, (i32 (trunc (smin (smax $b, -4096), 4096))))>;
 
-// Every exponent fits 16 bits, and between equal widths a resizing makes nothing.
-class Fields<dag pattern, dag mantissa, dag exponent> : Expand<pattern, mantissa> {
-  let Results = [mantissa, exponent];
+class FloatFields<TypeSet type, dag exponent> : Pat<(ffrexp type:$a), (amd_mantissa $a)> {
+  let Results = [(amd_mantissa $a), exponent];
 }
-def fields_in_place : Fields<(ffrexp SingleOrDouble:$a), (amd_mantissa $a),
-                             (trunc (i64 (sext (i32 (amd_exponent $a)))))>;
-def fields_of_half : Fields<(ffrexp f16:$a), (amd_mantissa $a), (sext (i16 (amd_exponent $a)))>;
-def fields_of_bfloat : Fields<(ffrexp bf16:$a), (fptrunc (amd_mantissa (f32 (fpext $a)))),
-                              (trunc (i64 (sext (i32 (amd_exponent (f32 (fpext $a)))))))>;
+def fields_of_float : FloatFields<SingleOrDouble, (i32 (amd_exponent $a))>;
+def fields_of_half : FloatFields<f16, (i32 (sext (i16 (amd_exponent $a))))>;
 
 //===--- Powers ---===//
 

@@ -43,8 +43,8 @@ foreach node = [or, umin, umax, udiv, urem] in def small_ # node : InOneWord<nod
 def small_select : Combine<(select $c, i64:$a, $b), (zext (select $c, LowWordA, LowWordB)), BothFitWords>;
 
 def UnsignedCode : KeyedTable<[CondCode], CondCode> {
-  let Rows = [(row SETEQ, SETEQ), (row SETNE, SETNE), (row [SETLT, SETULT], SETULT), (row [SETLE, SETULE], SETULE),
-              (row [SETGT, SETUGT], SETUGT), (row [SETGE, SETUGE], SETUGE)];
+  let Rows = [(row SETEQ, SETEQ), (row SETNE, SETNE), (row SETLT, SETULT), (row SETULT, SETULT), (row SETLE, SETULE),
+              (row SETULE, SETULE), (row SETGT, SETUGT), (row SETUGT, SETUGT), (row SETGE, SETUGE), (row SETUGE, SETUGE)];
   let Partial = true;
 }
 def small_comparison : Combine<(setcc i64:$a, $b, $cc), (setcc LowWordA, LowWordB, (const (UnsignedCode $cc))),

@@ -33,7 +33,9 @@ pub fn definitions(description: &Description, sets: &RuleSets) -> Result<TokenSt
             next_rule += group.len();
 
             let root = &description.ordered_nodes[group[0].root].id;
-            let (function, opcode) = (ident(&format!("{name}_{root}")), opcode(description, root));
+            // A target's `SETCC` and the generic `setcc` need different names.
+            let mark = if root.contains(char::is_uppercase) { "isd_" } else { "" };
+            let (function, opcode) = (ident(&format!("{name}_{mark}{}", root.to_lowercase())), opcode(description, root));
             code.extend(quote!(fn #function(m: &mut Matcher, v: Value) -> bool { #body false }));
             arms.push(quote!(#opcode => #function(m, v),));
         }
