@@ -38,11 +38,12 @@ let Selectable = false in {
 
 let Opaque = "It moves a value between lanes." in {
   // `a` in the first active lane.
-  def read_first_lane : SDNode<ValueUnary, [Convergent, Uniform]>;
+  def read_first_lane : SDNode<ValueUnary, [Convergent, Uniform, Wordwise]>;
   // `a` in the lane `b`.
-  def read_lane : SDNode<SDTypeProfile<(outs ValueT), (ins ValueT:$a, i32:$b)>, [Convergent, Uniform]>;
+  def read_lane : SDNode<SDTypeProfile<(outs ValueT), (ins ValueT:$a, i32:$b)>, [Convergent, Uniform, Wordwise]>;
   // `a` in the lane `b`, and `c` in the others.
-  def write_lane : SDNode<SDTypeProfile<(outs ValueT), (ins ValueT:$a, i32:$b, ValueT:$c)>, [Convergent, Divergent]>;
+  def write_lane : SDNode<SDTypeProfile<(outs ValueT), (ins ValueT:$a, i32:$b, ValueT:$c)>,
+                          [Convergent, Divergent, Wordwise]>;
 }
 
 def FirstLaneRead : Layout<32, " $d, $a", VOP1_Bits # [(ScalarRegister $d, 17, 8), (VectorSource $a, 0, 9)]>;

@@ -8,6 +8,8 @@ def Comparison : Trait;     // `v_cmp_*`
 def DotProduct : Trait;
 def Packed : Trait;         // VOP3P arithmetic.
 def Matrix : Trait;         // WMMA and MFMA.
+def SingleMatrix : Trait;   // An MFMA whose factors are `f32`.
+foreach count = [2, 4, 8, 16] in def Passes # count : Trait; // How long an MFMA takes.
 def Dpp : Trait;
 def ReadsLane : Trait;      // `v_readlane` and `v_readfirstlane`
 def WritesLane : Trait;

@@ -60,11 +60,14 @@ def unsigned : Fact;    // A constant, zero-extended.
 def known_zero : Fact;  // The bits that are certainly 0.
 def active_bits : Fact; // The width, less the leading bits that are certainly 0.
 def one_use : Fact { let SelectionOnly = true; }
+// A rule with this guard on its root may build an instruction that has no result.
+def is_unused : Fact { let SelectionOnly = true; }
 
 // A node's flags.
 def per_lane : Fact; // It is computed in each lane, and not once for the wave.
 def no_unsigned_wrap : Fact;
 def no_signed_wrap : Fact;
+def is_in_bounds : Fact; // An `add` whose operand and result point into one object.
 def is_exact : Fact;
 def is_disjoint : Fact;
 def no_nans : Fact;
@@ -84,6 +87,7 @@ def is_volatile : Fact;
 def is_invariant : Fact;
 def is_uniform_access : Fact;
 def is_unclobbered : Fact; // Nothing has written the location since the kernel began.
+def has_note : Builtin<[ValueSort, NumberSort]>; // Of an `AccessNote`.
 
 // About the function.
 def flushes_f32 : Builtin<[]>;

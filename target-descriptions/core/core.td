@@ -18,6 +18,7 @@ include "core/hazards.td"
 include "core/rules.td"
 include "core/legalization.td"
 include "core/memory.td"
+include "core/memory-model.td"
 include "core/conventions.td"
 include "core/target.td"
 

@@ -63,6 +63,11 @@ def Release : Member<Ordering, "release">;
 def AcqRel : Member<Ordering, "acq_rel">;
 def SeqCst : Member<Ordering, "seq_cst">;
 
+// Metadata that promises something about an access.
+def AccessNote : Enum { let Generic = true; }
+def NoFineGrainedMemory : Member<AccessNote, "amdgpu.no.fine.grained.memory">;
+def NoRemoteMemory : Member<AccessNote, "amdgpu.no.remote.memory">;
+
 def Rounding : Enum { let Generic = true; }
 def ToNearestEven : Member<Rounding, "tonearest">;
 def TowardZero : Member<Rounding, "towardzero">;

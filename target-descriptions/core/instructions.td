@@ -29,7 +29,7 @@ class Immediate<ValueType type> : Operand<[type]> {
 }
 
 // One way to match an operand. `results` has `(value $x)` for each part that can be a register, and `(const ...)` for
-// each other part. The pattern `(value $x)` matches anything.
+// each other part. The former can also be `(const 0)`. The pattern `(value $x)` matches anything.
 class Alternative<dag pattern, list<dag> results, list<dag> guards = []> {
   dag Pattern = pattern;
   list<dag> Results = results;

@@ -15,10 +15,11 @@ class AddressSpace<int number> : Predicated {
 def SyncScopes : Enum;
 class SyncScope<string text> : Member<SyncScopes, text>, Predicated;
 
-// One load or store can move `counts` elements of `element_bits` each, if it is aligned to its whole size.
+// One load or store can move `counts` elements of `element_bits` each, if it is aligned well enough.
 class VectorAccess<list<int> counts, list<int> element_bits> : Predicated {
   list<int> Counts = counts;
   list<int> ElementBits = element_bits;
   list<AddressSpace> Spaces = []; // Empty for all.
+  int Align = 0;                  // In bytes. 0 is its whole size.
   bit PlainOnly = false;          // Not for volatile or uniform accesses.
 }

@@ -23,6 +23,11 @@ def SideEffects : SDNodeProperty;
 def Convergent : SDNodeProperty;  // It must not cross control flow.
 def Divergent : SDNodeProperty;   // Lanes may get different results from equal operands.
 def Uniform : SDNodeProperty;     // All active lanes get the same results, whatever the operands.
+def WritesNothing : SDNodeProperty; // It is `MayStore` only to keep accesses on their side of it.
+// For a target with banks. A result or operand whose type is not legal becomes the integer or the tuple of its size.
+def InWords : SDNodeProperty;
+// It is done once for each 32 bits of its result, and of the operands that share the result's type variable.
+def Wordwise : SDNodeProperty;
 
 class SDNode<SDTypeProfile profile, list<SDNodeProperty> properties = []> {
   SDTypeProfile Profile = profile;

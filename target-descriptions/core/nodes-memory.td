@@ -16,10 +16,10 @@ def from_generic : SDNode<SpaceCast>;
 
 // After legalization an integer may be wider than `access_bits`. A load fills the rest with zeros, `sextload` fills it
 // with the sign, and a store leaves it out.
-def LoadProfile : SDTypeProfile<(outs ValueT), (ins iPTR:$p)>;
+def LoadProfile : SDTypeProfile<(outs RegisterT), (ins iPTR:$p)>;
 def load : SDNode<LoadProfile, [MayLoad, HasAccess]>;
 def sextload : SDNode<LoadProfile, [MayLoad, HasAccess]>;
-def store : SDNode<SDTypeProfile<(outs), (ins iPTR:$p, ValueT:$value)>, [MayStore, HasAccess]>;
+def store : SDNode<SDTypeProfile<(outs), (ins iPTR:$p, RegisterT:$value)>, [MayStore, HasAccess]>;
 
 // One access to 2, 4 or 8 adjacent elements.
 foreach count = [2, 4, 8] in {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::pointers;
 use crate::Context;
-use crate::ir::{Body, ParameterFlags, SlotKind, Value, op};
+use crate::ir::{Access, Body, ParameterFlags, SlotKind, Value, op};
 
 /// Only a long cycle of phis takes more rounds than this, and nothing is then known about any phi.
 const MAX_ROUNDS: usize = 16;
@@ -115,7 +115,7 @@ impl Provenances {
         if fact.space == cx.target.tables.generic_space && cx.is_kernel && comes_from_launch(body, root) {
             fact.space = cx.target.tables.global_space;
         }
-        if let (Some(object), Ok(next)) = (object, u16::try_from(self.objects.len() + 1)) {
+        if let (Some(object), Ok(next @ ..=Access::MAX_OBJECT)) = (object, u16::try_from(self.objects.len() + 1)) {
             fact.object = *self.objects.entry(object).or_insert(next);
         }
         fact

@@ -22,4 +22,4 @@ mod generic {
     include!(concat!(env!("OUT_DIR"), "/generic.rs"));
 }
 pub(crate) use generic::NODES;
-pub use generic::{CondCode, Convention, Isd, Ordering, Rounding, op, ty};
+pub use generic::{AccessNote, CondCode, Convention, Isd, Ordering, Rounding, op, ty};

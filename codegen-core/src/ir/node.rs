@@ -191,7 +191,11 @@ pub struct Access {
     /// After legalization, the bytes that each element takes in memory.
     pub element_bytes: u8,
     /// If not 0, names the object that is accessed. Accesses to different objects never overlap.
+    #[bits(12)]
     pub object: u16,
+    /// A bit for each [`AccessNote`](super::AccessNote).
+    #[bits(4)]
+    pub notes: u8,
     /// The source states no alignment, so it is that of the type. Resolution fills it in.
     pub natural_align: bool,
     /// Nothing has written the location since the kernel began.
@@ -199,6 +203,8 @@ pub struct Access {
 }
 
 impl Access {
+    pub const MAX_OBJECT: u16 = (1 << Self::OBJECT_BITS) - 1;
+
     /// Whether the access is neither volatile nor atomic.
     #[inline]
     pub fn is_plain(self) -> bool {

@@ -44,6 +44,7 @@ mod function;
 pub mod hazards;
 pub mod layout;
 pub mod lower;
+pub mod memory_model;
 pub mod operands;
 pub mod pair;
 mod print;

@@ -1,5 +1,6 @@
 //! The passes. Each is a function `run(&mut Body, &Context) -> Result<()>`, and a back end lists those that it wants.
 
+pub mod access_tuples;
 pub mod address_spaces;
 pub mod conventions;
 pub mod expand;
@@ -14,3 +15,4 @@ pub mod select;
 pub mod sink;
 pub mod structurize;
 pub mod uniformity;
+pub mod unclobbered;

@@ -67,10 +67,12 @@ impl Matcher<'_> {
             _ => 64 - (node.ty.mask() & !m.known_zero(value) as u64).leading_zeros(),
         };
         one_use = m.facts.uses.get(value.index()) == Some(&1);
+        is_unused = m.facts.uses.get(value.index()) == Some(&0);
 
         per_lane = node.flags.contains(Flags::PER_LANE);
         no_unsigned_wrap = node.flags.contains(Flags::NUW);
         no_signed_wrap = node.flags.contains(Flags::NSW);
+        is_in_bounds = node.flags.contains(Flags::INBOUNDS);
         is_exact = node.flags.contains(Flags::EXACT);
         is_disjoint = node.flags.contains(Flags::DISJOINT);
         no_nans = node.flags.contains(Flags::NNAN);
@@ -89,6 +91,11 @@ impl Matcher<'_> {
         is_invariant = node.access().invariant();
         is_uniform_access = node.access().uniform();
         is_unclobbered = node.access().unclobbered();
+    }
+
+    #[inline]
+    pub fn has_note(&self, value: Value, note: i64) -> i64 {
+        i64::from(self.body[value].access().notes()) >> note & 1
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use rustc_apfloat::{Float, FloatConvert};
 use smallvec::SmallVec;
 
 use crate::Result;
-use crate::ir::{Body, Kind, Node, Opcode, Type, Value};
+use crate::ir::{Body, Kind, Node, Opcode, Type, Value, ty};
 use crate::target::{Execution, PredicateId};
 
 /// Matched values and computed numbers.
@@ -25,7 +25,7 @@ pub struct Recipe {
 }
 
 pub enum Step {
-    /// The value in this capture.
+    /// The value in this capture. A negative one stands for the constant 0.
     Matched(u8),
     Int(TypeRef, i64),
     /// A constant with the number in this capture.
@@ -82,6 +82,7 @@ impl Fired {
         for (index, step) in self.recipe.steps.iter().enumerate() {
             let body = sink.body();
             match *step {
+                Step::Matched(index) if self.captures[usize::from(index)] < 0 => values.push(body.imm(ty::I32, 0)),
                 Step::Matched(index) => values.push(captured(index)),
                 Step::Int(ty, number) => values.push(body.int(resolve(body, ty), number)),
                 Step::Computed(ty, index) => {

@@ -176,6 +176,8 @@ pub struct VectorAccess {
     pub element_bits: &'static [u32],
     /// Empty for all.
     pub spaces: &'static [u16],
+    /// In bytes. 0 is its whole size.
+    pub align: u32,
     pub plain_only: bool,
     pub requires: &'static [PredicateId],
 }

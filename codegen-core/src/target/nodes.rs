@@ -21,6 +21,9 @@ bitflags! {
         const CONVERGENT = 1 << 10;
         const DIVERGENT = 1 << 11;
         const UNIFORM = 1 << 12;
+        const WRITES_NOTHING = 1 << 13;
+        const IN_WORDS = 1 << 14;
+        const WORDWISE = 1 << 15;
 
         /// Without any of these, an instruction's results depend on its operands alone.
         const IMPURE = Self::MAY_LOAD.bits() | Self::MAY_STORE.bits() | Self::SIDE_EFFECTS.bits()

@@ -9,7 +9,7 @@ use tdforge_codegen_core::passes::*;
 use tdforge_codegen_core::pipeline::{self, Inspection, Pass};
 use tdforge_codegen_core::target::Subtarget;
 use tdforge_codegen_core::{Diagnostic, Result, Unit};
-use tdforge_generated::amdgpu::{TARGET, data, node, predicate};
+use tdforge_generated::amdgpu::{TARGET, data, node, predicate, traits};
 
 /// What is settled about a function before its passes run.
 pub struct Plan {
@@ -23,6 +23,8 @@ const PASSES: &[Pass<Body, Plan>] = &[
     Pass::required("expand", expand::run),
     Pass::required("legalize", legalize::run),
     Pass::optional("merge-accesses", merge_accesses::run),
+    Pass::optional("unclobbered", unclobbered::run),
+    Pass::required("access-tuples", access_tuples::run),
     Pass::required("structurize", structurize::run),
     Pass::required("uniformity", |body, cx| uniformity::run(body, cx, node::READ_FIRST_LANE)),
     Pass::required("banks", uniformity::banks::run),
@@ -42,6 +44,10 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
     }),
     Pass::required("pseudos", |function, cx| {
         machine::pseudos::run(function, cx.target, data::pseudo_expansion::ALL);
+        Ok(())
+    }),
+    Pass::required("memory-model", |function, cx| {
+        machine::memory_model::run(function, cx.target, data::memory_rule::ALL, traits::VECTOR_MEMORY);
         Ok(())
     }),
     Pass::required("layout", |function, cx| {

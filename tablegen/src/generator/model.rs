@@ -69,7 +69,9 @@ records! {
         number: u16, pointer_bits: Vec<u32>, read_only: bool, private: bool, overlaps: Vec<u16>, predicates: Names,
     }
     SyncScope { text: String, predicates: Names }
-    VectorAccess { counts: Vec<u32>, element_bits: Vec<u32>, spaces: Vec<AddressSpace>, plain_only: bool, predicates: Names }
+    VectorAccess {
+        counts: Vec<u32>, element_bits: Vec<u32>, spaces: Vec<AddressSpace>, align: u32, plain_only: bool, predicates: Names,
+    }
     ConventionAction { kind: ConventionActionKind, types: Names, amount: u32, then: Option<Box<ConventionAction>> }
     CallingConv { actions: Vec<ConventionAction> }
     Convention { ids: Vec<ConventionId>, arguments: String, results: String, is_kernel: bool }
@@ -101,6 +103,9 @@ pub enum Property {
     Convergent,
     Divergent,
     Uniform,
+    WritesNothing,
+    InWords,
+    Wordwise,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

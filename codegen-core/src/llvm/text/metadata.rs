@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Parser;
 use super::names::{Name, Names};
-use crate::ir::{Block, Flags, Metadata, Node, SymbolId, op, ty};
+use crate::ir::{AccessNote, Block, Flags, Metadata, Node, SymbolId, op, ty};
 use crate::{Diagnostic, Result};
 
 /// Tuples below this depth are read as [`Metadata::Other`].
@@ -189,6 +189,11 @@ impl Parser<'_> {
             (b"llvm.loop", op::BR | op::BRCOND | op::SWITCH) => {
                 let (function, block) = self.place();
                 self.metadata.loops.push((function, block, attached));
+            }
+            (_, opcode) if (op::ATOMIC_XCHG..=op::CMPXCHG).contains(&opcode) => {
+                if let Some(note) = AccessNote::TEXTS.iter().position(|text| text.as_bytes() == kind) {
+                    node.aux = node.access().with_notes(node.access().notes() | 1 << note).into();
+                }
             }
             _ => {}
         }

@@ -3,7 +3,8 @@
 //! In order of preference an operation is plain (in a private space), kept, replaced by a legal relative, or a loop of
 //! compare-and-swap. One that is too narrow for that works on the aligned word around it.
 
-use crate::ir::{Access, Align, Builder, CondCode, NODES, Opcode, Ordering, Type, Value, op, ty};
+use crate::ir::{Access, Align, Builder, CondCode, Flags, NODES, Node, Opcode, Ordering, Type, Value, op, ty};
+use crate::rules::{Facts, Matcher};
 use crate::target::Action;
 use crate::{Context, Diagnostic, Result};
 
@@ -57,7 +58,7 @@ pub fn expand(b: &mut Builder, cx: &Context, widest: u32, inst: Value) -> Result
     }
     let location = Location { cx, widest, pointer: b.body.operand(inst, 0), access };
     let is_move = matches!(opcode, op::LOAD | op::STORE);
-    if if is_move { bits <= widest && !ty.is_vector() } else { location.is_legal(opcode, ty) } {
+    if if is_move { bits <= widest && !ty.is_vector() } else { location.is_legal(b, opcode, ty) } {
         b.keep(inst);
         return Ok(None);
     }
@@ -135,14 +136,22 @@ fn updated(b: &mut Builder, opcode: Opcode, old: Value, operand: Value) -> Value
 }
 
 impl<'a> Location<'a> {
-    fn is_legal(self, opcode: Opcode, ty: Type) -> bool {
+    /// Whether a rule selects it, with the facts that this access has.
+    fn is_legal(self, b: &mut Builder, opcode: Opcode, ty: Type) -> bool {
         let (address, flat) = (self.cx.address_type(self.access.space()), self.cx.layout.flatten(ty));
-        self.cx.target.action(opcode, |position| if position == 1 { address } else { flat }) == Action::Legal
+        if self.cx.target.action(opcode, |position| if position == 1 { address } else { flat }) == Action::Legal {
+            return true;
+        }
+        let operands = [address, flat, flat].map(|ty| b.body.undef(ty));
+        let node = Node::new(opcode, flat, b.origin).with_aux(self.access).with_flags(Flags::PER_LANE);
+        let trial = b.body.add(node, &operands[..2 + usize::from(opcode == op::ATOMIC_CAS)]);
+        self.cx.target.legal_types().contains(&flat)
+            && Matcher::new(self.cx, b.body, Facts::default(), trial).run(self.cx.target.tables.select).is_some()
     }
 
     /// The legalizer splits a compare-and-swap that is too wide for a register.
-    fn has_cas(self, int: Type) -> bool {
-        int.bits() > self.widest || self.is_legal(op::ATOMIC_CAS, int)
+    fn has_cas(self, b: &mut Builder, int: Type) -> bool {
+        int.bits() > self.widest || self.is_legal(b, op::ATOMIC_CAS, int)
     }
 
     fn atomic(self, b: &mut Builder, opcode: Opcode, operand: Value) -> Value {
@@ -175,16 +184,16 @@ impl<'a> Location<'a> {
                 b.store_at(bits, self.pointer, 0, self.access);
                 return Some(bits);
             }
-            op::ATOMIC_XCHG if self.is_legal(opcode, int) => {
+            op::ATOMIC_XCHG if self.is_legal(b, opcode, int) => {
                 let bits = b.reinterpret(layout, operand, int);
                 return Some(self.atomic(b, opcode, bits));
             }
-            op::ATOMIC_SUB if self.is_legal(op::ATOMIC_ADD, ty) => {
+            op::ATOMIC_SUB if self.is_legal(b, op::ATOMIC_ADD, ty) => {
                 let zero = b.body.int(ty, 0);
                 let negated = b.binary(op::SUB, zero, operand);
                 return Some(self.atomic(b, op::ATOMIC_ADD, negated));
             }
-            op::ATOMIC_CAS if self.has_cas(int) => {
+            op::ATOMIC_CAS if self.has_cas(b, int) => {
                 let [expected, new] = [operand, b.body.operand(inst, 2)].map(|value| b.reinterpret(layout, value, int));
                 return Some(self.cas(b, expected, new));
             }
@@ -200,13 +209,13 @@ impl<'a> Location<'a> {
             b.reinterpret(layout, new, int)
         };
         let is_bitwise = matches!(opcode, op::ATOMIC_AND | op::ATOMIC_OR | op::ATOMIC_XOR);
-        if self.has_cas(int) && !(is_bitwise && int.bits() < 32) {
+        if self.has_cas(b, int) && !(is_bitwise && int.bits() < 32) {
             return Some(self.retry(b, int, update));
         }
         let word = self.word_around(b, int)?;
         let old = if opcode == op::ATOMIC_CAS {
             word.compare_and_swap(b, operand, b.body.operand(inst, 2))
-        } else if is_bitwise && self.is_legal(opcode, word.ty) {
+        } else if is_bitwise && self.is_legal(b, opcode, word.ty) {
             let placed = word.place(b, operand);
             let neutral = if opcode == op::ATOMIC_AND { b.binary(op::OR, placed, word.others) } else { placed };
             word.location.atomic(b, opcode, neutral)
@@ -238,7 +247,7 @@ impl<'a> Location<'a> {
     }
 
     fn word_around(self, b: &mut Builder, narrow: Type) -> Option<Word<'a>> {
-        let ty = [ty::I32, ty::I64].into_iter().find(|&word| word.bits() > narrow.bits() && self.has_cas(word))?;
+        let ty = [ty::I32, ty::I64].into_iter().find(|&word| word.bits() > narrow.bits() && self.has_cas(b, word))?;
         let bytes = u64::from(ty.bits() / 8);
         let ones = b.body.imm(ty, narrow.mask());
         if self.access.align().bytes() >= bytes {

@@ -50,12 +50,19 @@ impl Legalizer<'_> {
         Ok(())
     }
 
+    /// Whether one element of `bits` can be accessed `offset` bytes further on.
+    #[inline]
+    fn is_aligned(&self, access: Access, offset: u64, bits: u32) -> bool {
+        let align = access.align().at_offset(offset);
+        u64::from(bits / 8) <= align.bytes() || self.cx.target.has_vector_access(access.with_align(align), 1, bits)
+    }
+
     /// Whether an access to a value of type `ty` can stay as it is. If so it gets its size.
     #[inline]
     fn stays(&mut self, inst: Value, access: Access, ty: Type) -> bool {
         let stays = self.types.contains(ty)
             && ty.bits().is_multiple_of(8)
-            && u64::from(ty.bits() / 8) <= access.align().bytes();
+            && self.is_aligned(access, 0, ty.bits());
         if stays {
             self.body[inst].aux = access.with_element_bytes((ty.bits() / 8) as u8).into_bits();
         }
@@ -117,10 +124,10 @@ impl Legalizer<'_> {
             return if units.len() == 1 { Ok(units) } else { Err(self.refuse_atomic(inst, ty)) };
         }
         let is_unit = |field: &Field| {
-            let align = access.align().at_offset(field.offset / 8).bytes();
             field.offset.is_multiple_of(8)
                 && field.bits.is_power_of_two()
-                && (8..=8 * align).contains(&field.bits.into())
+                && field.bits >= self.word_bits().unwrap_or(8)
+                && self.is_aligned(access, field.offset / 8, field.bits)
         };
         // Fields that share a byte, or that are adjacent and no units by themselves, are covered together.
         let belong_together =
@@ -134,11 +141,19 @@ impl Legalizer<'_> {
         Ok(units)
     }
 
+    /// On a target with banks, an access moves whole registers of this width, so narrower elements are cut from those.
+    fn word_bits(&self) -> Option<u32> {
+        (!self.cx.target.tables.banks.is_empty()).then_some(32)
+    }
+
     /// Covers a range of bytes with the widest integers that its alignment allows.
     fn cover(&self, access: Access, mut bytes: std::ops::Range<u64>, units: &mut Fields) {
         while !bytes.is_empty() {
-            let most = (bytes.end - bytes.start).min(access.align().at_offset(bytes.start).bytes());
-            let bits = (8 << most.ilog2().min(3)).min(self.types.limb.bits().max(8));
+            let widest = self.word_bits().filter(|_| access.ordering() == Ordering::NotAtomic);
+            let mut bits = (8 << (bytes.end - bytes.start).ilog2().min(3)).min(widest.unwrap_or(self.types.limb.bits().max(8)));
+            while !self.is_aligned(access, bytes.start, bits) {
+                bits /= 2;
+            }
             units.push(Field { ty: self.types.holder(bits), offset: 8 * bytes.start, bits });
             bytes.start += u64::from(bits / 8);
         }

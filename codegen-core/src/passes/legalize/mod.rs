@@ -20,6 +20,7 @@ mod phis;
 mod pieces;
 mod promote;
 mod vectors;
+mod words;
 
 use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;

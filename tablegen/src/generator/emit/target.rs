@@ -166,9 +166,11 @@ fn memory(description: &Description) -> Result<TokenStream> {
         let (counts, element_bits) = (numbers(&access.counts), numbers(&access.element_bits));
         let spaces = numbers(&access.spaces.iter().map(|space| space.number).collect::<Vec<_>>());
         let (plain_only, requires) = (access.plain_only, requires(description, &access.predicates, &access.location)?);
+        let align = number(access.align);
         accesses.push(quote! {
             VectorAccess {
-                counts: #counts, element_bits: #element_bits, spaces: #spaces, plain_only: #plain_only, requires: #requires
+                counts: #counts, element_bits: #element_bits, spaces: #spaces, align: #align, plain_only: #plain_only,
+                requires: #requires
             }
         });
     }

@@ -152,7 +152,8 @@ fn compile<'a>(description: &'a Description<'a>, source: &'a Source<'a>, selecti
     };
     let guards = compiler.guards(source.guards)?;
     let matched_types = compiler.inference.clone();
-    let built = compiler.results(&source.results, &result_types)?;
+    let is_unused = guards.contains(&Expr::Builtin("is_unused".to_owned(), vec![Expr::Value(0)]));
+    let built = compiler.results(&source.results, if is_unused { &[] } else { &result_types })?;
     let requires = description.predicate_ids(source.predicates, source.location)?;
     let runs = built.steps.iter().filter_map(|step| match step {
         Step::Node { name, .. } => Some(description.instructions.get(name)?.runs),

@@ -9,6 +9,8 @@ use crate::{Dag, DagArg, Datum};
 
 /// Steps name a capture by one byte.
 const MAX_CAPTURES: usize = 128;
+/// In place of a captured value: the constant 0.
+const ABSENT: i64 = -1;
 
 /// As the engine's `Step`. `T` is a type variable until inference is complete.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +88,7 @@ impl Compiler<'_> {
             match (result.operator.as_str(), &result.args[..], is_constant) {
                 ("const", [argument], true) => self.expression(argument),
                 ("value", [DagArg { name: Some(name), .. }], false) => self.named(name).map(Expr::Value),
+                ("const", [DagArg { value: Datum::Int(0), .. }], false) => Ok(Expr::Literal(ABSENT)),
                 (.., true) => Err(self.error("a part that is a constant must be given as `(const ...)`")),
                 (.., false) => Err(self.error("a part that can be a register must be given as `(value $name)`")),
             }
