@@ -59,13 +59,14 @@ pub fn run(function: &mut Function, target: &Subtarget, rules: &[&Rule], cached:
     let mut applying: Vec<&Rule> = Vec::new();
     function.rewrite(|function, inst, out| {
         let Some(info) = target.instruction(inst.opcode).filter(|_| is_special(&inst)) else { return out.push(inst) };
-        let kind = match (info.properties.contains(Properties::MAY_LOAD), info.properties.contains(Properties::MAY_STORE)) {
-            (_, false) => Kind::Loading,
-            (false, _) => Kind::Storing,
-            _ if info.operands.is_empty() => Kind::Fencing,
-            _ if info.results.is_empty() => Kind::UpdatingBlindly,
-            _ => Kind::Updating,
-        };
+        let kind =
+            match (info.properties.contains(Properties::MAY_LOAD), info.properties.contains(Properties::MAY_STORE)) {
+                (_, false) => Kind::Loading,
+                (false, _) => Kind::Storing,
+                _ if info.operands.is_empty() => Kind::Fencing,
+                _ if info.results.is_empty() => Kind::UpdatingBlindly,
+                _ => Kind::Updating,
+            };
         applying.clear();
         applying.extend(rules.iter().filter(|rule| rule.applies(kind, inst.access(), target)));
         if info.traits.intersects(cached)

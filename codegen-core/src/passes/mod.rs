@@ -14,5 +14,5 @@ pub mod resolve;
 pub mod select;
 pub mod sink;
 pub mod structurize;
-pub mod uniformity;
 pub mod unclobbered;
+pub mod uniformity;

@@ -28,7 +28,8 @@ pub fn run(body: &mut Body, cx: &Context) -> Result<()> {
                 fenced.push(block);
             } else if properties.intersects(Properties::MAY_LOAD | Properties::MAY_STORE) {
                 written[block] |= writes(node, cx);
-                reads_shared |= properties.contains(Properties::HAS_ACCESS | Properties::MAY_LOAD) && !node.access().is_plain();
+                reads_shared |=
+                    properties.contains(Properties::HAS_ACCESS | Properties::MAY_LOAD) && !node.access().is_plain();
             }
         }
     }
@@ -57,7 +58,10 @@ pub fn run(body: &mut Body, cx: &Context) -> Result<()> {
             let properties = cx.target.properties(node.opcode);
             if node.opcode == op::FENCE {
                 so_far |= if reads_shared { EVERYTHING } else { 0 };
-            } else if properties.contains(Properties::HAS_ACCESS) && !properties.contains(Properties::MAY_STORE) && node.access().is_plain() {
+            } else if properties.contains(Properties::HAS_ACCESS)
+                && !properties.contains(Properties::MAY_STORE)
+                && node.access().is_plain()
+            {
                 let is_global = node.access().space() == cx.target.tables.global_space;
                 node.aux = node.access().with_unclobbered(is_global && so_far & objects(node) == 0).into();
             } else if properties.intersects(Properties::MAY_LOAD | Properties::MAY_STORE) {

@@ -187,12 +187,13 @@ impl Subtarget {
     /// Whether one instruction can make `access` to `count` elements of `element_bits`, its alignment considered.
     pub fn has_vector_access(&self, access: Access, count: u32, element_bits: u32) -> bool {
         self.tables.vector_accesses.iter().any(|row| {
-                row.counts.contains(&count)
-                    && access.align().bytes() >= u64::from(if row.align == 0 { count * element_bits / 8 } else { row.align })
-                    && row.element_bits.contains(&element_bits)
-                    && (row.spaces.is_empty() || row.spaces.contains(&access.space()))
-                    && !(row.plain_only && (access.volatile() || access.uniform()))
-                    && self.has(row.requires)
-            })
+            row.counts.contains(&count)
+                && access.align().bytes()
+                    >= u64::from(if row.align == 0 { count * element_bits / 8 } else { row.align })
+                && row.element_bits.contains(&element_bits)
+                && (row.spaces.is_empty() || row.spaces.contains(&access.space()))
+                && !(row.plain_only && (access.volatile() || access.uniform()))
+                && self.has(row.requires)
+        })
     }
 }

@@ -52,8 +52,12 @@ impl Legalizer<'_> {
                     return Ok(value);
                 }
                 match self.illegal_type(inst) {
-                    _ if properties.contains(Properties::WORDWISE) && self.body.ty(inst) != ty::I32 => self.word_by_word(inst),
-                    Some(_) if properties.contains(Properties::IN_WORDS) && self.lacks_words(inst) => self.in_words(inst),
+                    _ if properties.contains(Properties::WORDWISE) && self.body.ty(inst) != ty::I32 => {
+                        self.word_by_word(inst)
+                    }
+                    Some(_) if properties.contains(Properties::IN_WORDS) && self.lacks_words(inst) => {
+                        self.in_words(inst)
+                    }
                     None => self.legalize_operation(inst),
                     Some(ty) => self.legalize_type(inst, ty),
                 }

@@ -60,9 +60,7 @@ impl Legalizer<'_> {
     /// Whether an access to a value of type `ty` can stay as it is. If so it gets its size.
     #[inline]
     fn stays(&mut self, inst: Value, access: Access, ty: Type) -> bool {
-        let stays = self.types.contains(ty)
-            && ty.bits().is_multiple_of(8)
-            && self.is_aligned(access, 0, ty.bits());
+        let stays = self.types.contains(ty) && ty.bits().is_multiple_of(8) && self.is_aligned(access, 0, ty.bits());
         if stays {
             self.body[inst].aux = access.with_element_bytes((ty.bits() / 8) as u8).into_bits();
         }
@@ -150,7 +148,8 @@ impl Legalizer<'_> {
     fn cover(&self, access: Access, mut bytes: std::ops::Range<u64>, units: &mut Fields) {
         while !bytes.is_empty() {
             let widest = self.word_bits().filter(|_| access.ordering() == Ordering::NotAtomic);
-            let mut bits = (8 << (bytes.end - bytes.start).ilog2().min(3)).min(widest.unwrap_or(self.types.limb.bits().max(8)));
+            let mut bits =
+                (8 << (bytes.end - bytes.start).ilog2().min(3)).min(widest.unwrap_or(self.types.limb.bits().max(8)));
             while !self.is_aligned(access, bytes.start, bits) {
                 bits /= 2;
             }

@@ -14,7 +14,9 @@ impl Legalizer<'_> {
         match ty.bits() {
             _ if ty.is_interned() || self.types.contains(ty) => ty,
             bits @ ..=64 => Type::int(bits),
-            bits => Some(Type::new(Kind::Tuple, bits & 0xffff, 0)).filter(|&t| t.bits() == bits && self.types.contains(t)).unwrap_or(ty),
+            bits => Some(Type::new(Kind::Tuple, bits & 0xffff, 0))
+                .filter(|&t| t.bits() == bits && self.types.contains(t))
+                .unwrap_or(ty),
         }
     }
 
@@ -29,7 +31,11 @@ impl Legalizer<'_> {
         for operand in &mut operands {
             let carrier = self.carrier(self.body.ty(*operand));
             *operand = if carrier.kind() == Kind::Tuple && carrier != self.body.ty(*operand) {
-                let registers = if self.fills_words(self.body.ty(*operand))? { self.registers(*operand)? } else { self.words(*operand)? };
+                let registers = if self.fills_words(self.body.ty(*operand))? {
+                    self.registers(*operand)?
+                } else {
+                    self.words(*operand)?
+                };
                 self.make_legal(op::REGISTER_TUPLE, carrier, &registers)?
             } else {
                 self.bitcast(*operand, carrier)?
