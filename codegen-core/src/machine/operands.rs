@@ -148,12 +148,24 @@ impl Legalizer<'_> {
         info.forms.iter().rev().any(|form| self.encoder.fit_form(info, form, &trial, 0).is_some())
     }
 
+    /// The positions of the operands that are 0, and that the first form to allow that does without.
+    fn absent(&self, inst: &Inst, info: &InstructionInfo) -> &'static [u8] {
+        let all = self.function.all(inst);
+        let mut zeros =
+            info.forms.iter().filter(|form| self.cx.target.has(form.shape.requires)).map(|form| form.shape.zeros);
+        zeros
+            .find(|zeros| zeros.iter().all(|&position| all[usize::from(position)] == Operand::Constant(0)))
+            .unwrap_or_default()
+    }
+
     /// Moves everything to the bank that its kind prefers, and then takes back each move that can be done without.
     fn search(&self, inst: &Inst, info: &InstructionInfo, moves: &mut [Option<BankId>]) -> Result<()> {
         let operands = self.function.operands(inst);
         let mut order = SmallVec::<[(bool, usize, usize); 8]>::new();
+        let absent = self.absent(inst, info);
         for (index, (&operand, kind)) in operands.iter().zip(info.operands).enumerate() {
             if let (None, Some(&bank)) = (moves[index], kind.banks.first())
+                && !absent.contains(&((info.results.len() + index) as u8))
                 && self.bank(operand) != Some(bank)
             {
                 // What saves most comes first: a value with no copy yet, that is wide or used twice.

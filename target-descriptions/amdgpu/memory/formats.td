@@ -39,7 +39,7 @@ class CachePolicy<string kind, list<string> hints, bit is_update = false, int re
 }
 def LoadPolicy : CachePolicy<"LOAD", ["", "NT", "HT", "LU", "NT_RT", "RT_NT", "NT_HT", "-"]>;
 def StorePolicy : CachePolicy<"STORE", ["", "NT", "HT", "WB", "NT_RT", "RT_NT", "NT_HT", "NT_WB"]>;
-def ReturningPolicy : CachePolicy<"ATOMIC", ["RETURN", "-", "NT_RETURN", "-", "-", "-", "-", "-"], true, 1>;
+def ReturningPolicy : CachePolicy<"ATOMIC", ["RETURN", "-", "-", "-", "-", "-", "-", "-"], true, 1>;
 def UpdatePolicy : CachePolicy<"ATOMIC", ["", "-", "NT", "-", "-", "-", "-", "-"], true>;
 
 // The fields for each generation, given the positions of the bits in gfx9 and in gfx11.
@@ -155,7 +155,8 @@ class BufferAccess<CachePolicy policy, list<string> names, list<int> opcodes, da
   let Forms = !listflatten(!foreach(by_lane, [0, 1], !foreach(g, !range(3),
       (form BufferLayout<!if(!empty(results), "$v", "$d"), by_lane, policy, g>, "buffer_" # names[g], opcodes[g],
             Generations[g]))));
-  defvar known = (and (choose GFX11, 7, (choose GFX9, 19, 31)), !if(policy.IsUpdate, -2, -1));
+  defvar known = (and (choose GFX11, 7, (choose GFX9, 19, !if(policy.IsUpdate, !if(policy.Returns, 24, 26), 31))),
+                      !if(policy.IsUpdate, -2, -1));
   let Guards = [(equal (and $policy, (xor (or SwizzleBit, 31), -1)), 0)] # guards;
   let Modifiers = (modifiers (and $policy, known):$cache);
   let Runs = InEachLane;
