@@ -39,6 +39,7 @@ fn kind(item: &Item) -> &'static str {
         "RECIPES" | "LEAVES" => "recipes",
         "traits" | "data" => "data",
         "sequence" => "sequences",
+        _ if ["CODING_", "FIELDS_", "SYNTAX_", "SHAPE_"].iter().any(|start| name.starts_with(start)) => "encodings",
         _ => "target",
     }
 }

@@ -76,6 +76,16 @@ def : Export<"Stall", ["After", "Cycles"]>;
 def AfterSlow : Stall<[Slow], 2>;
 def GrowStack : Sequence<(ins $size), [(when Dsp, (ADD StackPointer, StackPointer, $size))]>;
 
+def Small : Coding<[(registers 0, 3, 0), (numbers -1, -2, 3, "minus", Dsp), (literal 7)]>;
+def Short : Layout<16, " $d, $a{, $b}<${carry?} carry>",
+                   [(opcode 12, 4), (when Dsp, (set 11, 1, 1)), (Small $d, 0, 2), (Small $a, 2, 1, 8, 2),
+                    (same $b, $d), (Unsigned $carry, 10, 1), (limit 1)]>;
+def SUB : Instruction<(outs Word:$d), (ins Word:$a, Word:$b), "", [(sub $a, $b)]> {
+  let Selectable = false;
+  let Forms = [(form Short, ["sub", "minus"], [1, 2], [NoDsp, Dsp]),
+               (form Short, "rsub", 3, (swap $a, $b), (given $carry, 1))];
+}
+
 def Toy : Target<"toy"> {
   let Architectures = ["toy"];
   let DataLayout = "e-p:32:32";
