@@ -63,3 +63,16 @@ multiclass PairsEitherWay<Instruction instruction, int operation, int swapped = 
 }
 
 def : Pairable<V_MOV_B32, 8>;
+def : Pairable<V_CNDMASK_B32, 9>;
+def : Pairable<V_LSHLREV_B32, 17>;
+defm : PairsEitherWay<V_FMA_F32, 0>;
+defm : PairsEitherWay<V_FMA_F32, 1>;
+defm : PairsEitherWay<V_FMA_F32, 2>;
+defm : PairsEitherWay<V_MUL_F32, 3>;
+defm : PairsEitherWay<V_ADD_F32, 4>;
+defm : PairsEitherWay<V_SUB_F32, 5, 6>;
+defm : PairsEitherWay<V_MUL_DX9_ZERO_F32, 7>;
+defm : PairsEitherWay<V_MAX_F32, 10>;
+defm : PairsEitherWay<V_MIN_F32, 11>;
+defm : PairsEitherWay<V_ADD_NC_U32, 16>;
+defm : PairsEitherWay<V_AND_B32, 18>;
