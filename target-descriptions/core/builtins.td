@@ -59,6 +59,7 @@ def is_constant : Fact;
 def unsigned : Fact;    // A constant, zero-extended.
 def known_zero : Fact;  // The bits that are certainly 0.
 def active_bits : Fact; // The width, less the leading bits that are certainly 0.
+def is_preemptible : Fact; // A symbol whose address only the loader knows.
 def one_use : Fact { let SelectionOnly = true; }
 // A rule with this guard on its root may build an instruction that has no result.
 def is_unused : Fact { let SelectionOnly = true; }

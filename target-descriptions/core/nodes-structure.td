@@ -41,6 +41,9 @@ def call_begin : EngineNode<Unknown>;
 def call_end : EngineNode<Unknown>;
 def inline_asm : EngineNode<Unknown>;
 def va_arg : EngineNode<Unknown>;
+// A target that has variadic functions maps the intrinsics of these names to them.
+def va_start : SDNode<SDTypeProfile<(outs), (ins ptr:$list)>, Unknown>;
+def va_copy : SDNode<SDTypeProfile<(outs), (ins ptr:$to, ptr:$from)>, Unknown>;
 
 // For a target with banks. Both need no instruction. `subregister` is the units of `a` from the constant `index` on, as
 // any type: it also serves as a free `bitcast`, `trunc` or extension with arbitrary bits.
@@ -66,6 +69,8 @@ def freeze : SDNode<ValueUnary, [Lanewise]>;
 // A target selects these two for each legal type. `copy` also makes a register of a constant or a symbol.
 def copy : SDNode<ValueUnary>;
 def assign : SDNode<SDTypeProfile<(outs), (ins ValueT:$variable, ValueT:$a)>, [SideEffects]>;
+// `a`, which is known to have no ones outside the constant `b`.
+def within_mask : SDNode<IntBinary>;
 // Its first operand.
 def identity : SDNode<ValueUnary, [Variadic]>;
 foreach name = ["expect", "expect.with.probability", "annotation", "ptr.annotation", "launder.invariant.group",

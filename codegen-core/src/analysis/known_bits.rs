@@ -48,7 +48,7 @@ fn transfer(body: &Body, cx: &Context, table: &[u64], value: Value) -> u64 {
             aligned(symbol.variable().and(symbol.align))
         }
         op::SLOT => aligned(Some(body.slots[node.aux as usize].align)),
-        op::AND => ones(0) & ones(1),
+        op::AND | op::WITHIN_MASK => ones(0) & ones(1),
         op::OR | op::XOR | op::UMAX | op::SMIN => ones(0) | ones(1),
         op::UMIN => (ones(0) | ones(1)) & up_to(ones(0).min(ones(1))),
         op::SMAX => (ones(0) | ones(1)) & (ones(0) & ones(1) | !(1 << (bits - 1))),

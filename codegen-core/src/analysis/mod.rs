@@ -1,5 +1,6 @@
 //! Facts about a function that several passes need.
 
+pub mod calls;
 pub mod cfg;
 pub mod known_bits;
 pub mod loops;

@@ -34,6 +34,8 @@ pub struct CallInfo {
     pub result: ParameterAttributes,
     /// By position. Arguments past its end have no attributes.
     pub arguments: Vec<ParameterAttributes>,
+    /// It is marked `tail` or `musttail`: the callee uses none of the caller's stack objects.
+    pub may_tail: bool,
     pub must_tail: bool,
     /// After lowering: the slots of the arguments, then that of the result.
     pub slots: std::ops::Range<u32>,
@@ -286,6 +288,12 @@ impl Body {
     pub fn as_signed(&self, value: Value) -> Option<i64> {
         let unused = self.ty(value).mask().leading_zeros() & 63;
         self.as_unsigned(value).map(|bits| ((bits << unused) as i64) >> unused)
+    }
+
+    /// What a `symbol` names.
+    #[inline]
+    pub fn as_symbol(&self, value: Value) -> Option<super::SymbolId> {
+        (self[value].opcode == op::SYMBOL).then(|| super::SymbolId::from_u32(self[value].aux as u32))
     }
 
     /// The condition code of a `setcc`.

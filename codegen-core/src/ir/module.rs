@@ -130,6 +130,20 @@ pub struct Function {
     pub variadic: bool,
     pub defined: bool,
     pub attributes: FunctionAttributes,
+    /// Those of a definition's parameters, by position. A numbered one is empty, or left out at the end.
+    pub parameter_names: Vec<Box<[u8]>>,
+    /// A definition's attachments, other than `!dbg`.
+    pub metadata: Vec<(Box<[u8]>, Metadata)>,
+}
+
+impl Function {
+    /// The members of the attachment of this kind, if there is one.
+    pub fn attachment(&self, kind: &str) -> &[Metadata] {
+        match self.metadata.iter().find(|(name, _)| **name == *kind.as_bytes()) {
+            Some((_, Metadata::Tuple(members))) => members,
+            _ => &[],
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -152,6 +166,7 @@ bitflags! {
         const READ_ONLY = 1 << 7;
         /// `inalloca`, `preallocated`, `nest` or a Swift attribute: it changes the ABI in a way that no target has.
         const FOREIGN_ABI = 1 << 8;
+        const WRITE_ONLY = 1 << 9;
     }
 
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -207,6 +222,11 @@ impl Symbol {
 
     pub fn is_local(&self) -> bool {
         matches!(self.linkage, Linkage::Private | Linkage::Internal)
+    }
+
+    /// Whether the loader may bind it to a definition in another object, or to none.
+    pub fn is_preemptible(&self) -> bool {
+        !self.is_local() && self.visibility == Visibility::Default || self.linkage == Linkage::ExternWeak
     }
 
     pub fn is_intrinsic(&self) -> bool {

@@ -200,6 +200,7 @@ pub const PARAMETER_FLAGS: &[(&str, ParameterFlags)] = &[
     ("sret", ParameterFlags::STRUCT_RETURN),
     ("noalias", ParameterFlags::NO_ALIAS),
     ("readonly", ParameterFlags::READ_ONLY),
+    ("writeonly", ParameterFlags::WRITE_ONLY),
     ("nest", ParameterFlags::FOREIGN_ABI),
 ];
 

@@ -173,6 +173,8 @@ pub struct Function {
     pub preserved: RegisterSet,
     /// Per-lane registers whose inactive lanes the function writes too, because they hold spilled scalars.
     pub whole_wave: RegisterSet,
+    /// The registers that the entry, calls and inline assembly named, once those have been replaced.
+    pub claimed: RegisterSet,
     /// The units that were spilled: scalar ones, then per-lane ones.
     pub spilled: [u32; 2],
 }

@@ -40,6 +40,7 @@ pub mod allocate;
 pub mod dead;
 pub mod encode;
 pub mod exec;
+pub mod frame;
 mod function;
 pub mod hazards;
 pub mod layout;

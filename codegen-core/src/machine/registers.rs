@@ -52,6 +52,17 @@ pub struct FixedRegister {
 }
 
 impl FixedRegister {
+    /// Its first unit.
+    #[inline]
+    pub fn register(&self) -> Register {
+        Register(self.first)
+    }
+
+    /// The units of one that is not a lane mask.
+    pub fn registers(&self) -> impl Iterator<Item = Register> + use<> {
+        (self.first..self.first + u16::from(self.count)).map(Register)
+    }
+
     #[inline]
     pub fn operand(&self, mask_units: u8) -> Operand {
         Operand::Physical { first: Register(self.first), len: if self.count == 0 { mask_units } else { self.count } }

@@ -41,7 +41,7 @@ fn assign(
 ) -> Result<Slot> {
     let layout = unit.layout;
     let by_value = attributes.flags.contains(ParameterFlags::BY_VAL);
-    let mut passed = Passed { ty: if by_value { attributes.pointee } else { ty }, by_value };
+    let mut passed = Passed { ty: if by_value { attributes.pointee } else { ty }, by_value, ..Passed::default() };
     let is_result = matches!(kind, SlotKind::Result | SlotKind::CallResult);
     let refuse = |why: &str| {
         let (what, ty) = (if is_result { "a result" } else { "a parameter" }, unit.module.types.display(ty));
@@ -55,6 +55,7 @@ fn assign(
     let placement = if is_result { rules.results } else { rules.arguments }(&mut passed);
     let size = layout.size(passed.ty);
     match placement.ok_or_else(|| refuse("the calling convention has no place for it"))? {
+        Placement::Register(_) | Placement::Stack { .. } => Err(refuse("the calling convention gives it no slot")),
         Placement::ScalarSlot => Ok(Slot { kind, size, align: Align::of(size), scalar: Some(passed.ty) }),
         Placement::ByteSlot { align_limit } => {
             let natural = layout.align(passed.ty).min(Align::of(align_limit));

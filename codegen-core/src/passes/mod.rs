@@ -10,6 +10,7 @@ pub mod leave_ssa;
 pub mod legalize;
 pub mod merge_accesses;
 pub mod promote_allocas;
+pub mod register_conventions;
 pub mod resolve;
 pub mod select;
 pub mod sink;

@@ -66,6 +66,7 @@ impl Matcher<'_> {
             bits @ 65.. => bits,
             _ => 64 - (node.ty.mask() & !m.known_zero(value) as u64).leading_zeros(),
         };
+        is_preemptible = node.opcode == op::SYMBOL && m.cx.module.symbol_of(node).is_preemptible();
         one_use = m.facts.uses.get(value.index()) == Some(&1);
         is_unused = m.facts.uses.get(value.index()) == Some(&0);
 

@@ -11,7 +11,7 @@ pub use nodes::{Intrinsic, NodeInfo, Properties, TypeSpec};
 pub use subtarget::{Features, Subtarget};
 
 use crate::ir::{Convention, Opcode, Ordering, Type, Value};
-use crate::machine::{Bank, Fixup};
+use crate::machine::{Bank, Fixup, Register, RegisterSet};
 use crate::rules::{Matcher, Recipe};
 
 /// An index into [`Target::predicates`].
@@ -115,18 +115,44 @@ pub struct ConventionInfo {
     pub is_kernel: bool,
     pub arguments: fn(&mut Passed) -> Option<Placement>,
     pub results: fn(&mut Passed) -> Option<Placement>,
+    /// The first register and the count of each range.
+    pub preserved: &'static [(u16, u16)],
+    pub has_hidden_inputs: bool,
+    pub allows_tail_calls: bool,
+}
+
+impl ConventionInfo {
+    /// The registers that a callee must leave as it found them.
+    pub fn preserved(&self) -> RegisterSet {
+        self.preserved.iter().flat_map(|&(first, count)| first..first + count).map(Register).collect()
+    }
 }
 
 /// An argument or result on its way through a convention, which may widen its type.
+#[derive(Default)]
 pub struct Passed {
     pub ty: Type,
     pub by_value: bool,
+    pub in_register: bool,
+    /// The registers that the values before it have got, or that no value may get.
+    pub taken: RegisterSet,
+}
+
+impl Passed {
+    /// Takes the first free register of a range.
+    pub fn take(&mut self, first: u16, count: u16) -> Option<Register> {
+        let free = (first..first + count).map(Register).find(|&register| !self.taken.contains(register))?;
+        self.taken.insert(free);
+        Some(free)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
     ScalarSlot,
     ByteSlot { align_limit: u64 },
+    Register(Register),
+    Stack { granule: u64 },
 }
 
 pub struct LegalType {

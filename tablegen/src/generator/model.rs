@@ -72,9 +72,13 @@ records! {
     VectorAccess {
         counts: Vec<u32>, element_bits: Vec<u32>, spaces: Vec<AddressSpace>, align: u32, plain_only: bool, predicates: Names,
     }
-    ConventionAction { kind: ConventionActionKind, types: Names, amount: u32, then: Option<Box<ConventionAction>> }
+    ConventionAction { kind: ConventionActionKind, types: Names, first: u16, amount: u32, then: Option<Box<ConventionAction>> }
     CallingConv { actions: Vec<ConventionAction> }
-    Convention { ids: Vec<ConventionId>, arguments: String, results: String, is_kernel: bool }
+    RegisterRange { first: u16, count: u16 }
+    Convention {
+        ids: Vec<ConventionId>, arguments: String, results: String, is_kernel: bool, preserved: Vec<RegisterRange>,
+        has_hidden_inputs: bool, allows_tail_calls: bool,
+    }
     Target {
         name: String, architectures: Names, data_layout: String, default_processor: String, jump: String,
         generic_space: AddressSpace, global_space: AddressSpace, stack_space: AddressSpace,
@@ -130,6 +134,10 @@ pub enum ConventionActionKind {
     CCPromoteKind,
     CCScalarSlotKind,
     CCByteSlotKind,
+    CCIfInRegKind,
+    CCIfNotInRegKind,
+    CCRegisterKind,
+    CCStackKind,
 }
 
 impl Node {

@@ -90,7 +90,8 @@ fn value_attribute(word: &[u8]) -> Option<(Argument, Need, ParameterFlags, bool)
         b"range" => (Argument::Range, Need::Nothing, none, true),
         b"nofpclass" => (Argument::FloatClasses, Need::Floats, none, true),
         b"readonly" | b"readnone" => (Argument::None, Need::Pointer, Flag::READ_ONLY, false),
-        b"writeonly" | b"nocapture" | b"writable" | b"dead_on_unwind" | b"dead_on_return" | b"allocptr" => {
+        b"writeonly" => (Argument::None, Need::Pointer, Flag::WRITE_ONLY, false),
+        b"nocapture" | b"writable" | b"dead_on_unwind" | b"dead_on_return" | b"allocptr" => {
             (Argument::None, Need::Pointer, none, false)
         }
         b"captures" => (Argument::Captures, Need::Pointer, none, false),

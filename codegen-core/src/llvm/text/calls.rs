@@ -19,8 +19,8 @@ pub fn with_call_attributes(asm: AsmRef, flags: FunctionFlags, constraints: &[u8
 
 impl Parser<'_> {
     /// What follows `call` and its flags.
-    pub(super) fn call(&mut self, node: &mut Node, must_tail: bool) -> Result<()> {
-        let mut info = CallInfo { must_tail, ..CallInfo::default() };
+    pub(super) fn call(&mut self, node: &mut Node, may_tail: bool, must_tail: bool) -> Result<()> {
+        let mut info = CallInfo { may_tail, must_tail, ..CallInfo::default() };
         let mut result = Attributes::default();
         let mut space = self.spaces.program;
         if !self.is_at_common_type() {

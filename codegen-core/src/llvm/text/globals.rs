@@ -242,7 +242,7 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         while self.input.peek() == b'!' {
-            self.skip_attachment()?;
+            self.function_attachment(id)?;
         }
         self.function_body(id, &arguments)
     }
@@ -259,6 +259,10 @@ impl<'a> Parser<'a> {
             let ty = self.ty()?;
             function.parameters.push(Parameter { ty, attributes: self.parameter_attributes(ty)? });
             let name = if self.input.peek() == b'%' { Some(self.input.name(1)?) } else { None };
+            if let (Some(Name::Text(text)), true) = (name, function.defined) {
+                function.parameter_names.resize(arguments.len(), Box::default());
+                function.parameter_names.push(text.into());
+            }
             arguments.extend(function.defined.then_some(Argument { name, ty, offset }));
         }
         Ok(arguments)

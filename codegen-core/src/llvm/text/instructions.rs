@@ -24,7 +24,7 @@ impl Parser<'_> {
             b"tail" | b"notail" | b"musttail" => {
                 self.input.expect_word("call")?;
                 node.flags = self.flags(FlagSet::FastMath);
-                self.call(node, word == b"musttail")
+                self.call(node, word != b"notail", word == b"musttail")
             }
             b"icmp" => self.comparison(node, false),
             b"fcmp" => self.comparison(node, true),
@@ -104,7 +104,7 @@ impl Parser<'_> {
                 op::ALLOCA => self.alloca(node)?,
                 op::FENCE => self.fence(node)?,
                 op::CMPXCHG => self.compare_exchange(node)?,
-                op::CALL => self.call(node, false)?,
+                op::CALL => self.call(node, false, false)?,
                 op::PHI => self.phi(node)?,
                 op::SHUFFLE => self.shuffle(node)?,
                 op::EXTRACT_VALUE | op::INSERT_VALUE => self.member_access(node)?,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Parser;
 use super::names::{Name, Names};
-use crate::ir::{AccessNote, Block, Flags, Metadata, Node, SymbolId, op, ty};
+use crate::ir::{AccessNote, Block, Flags, Metadata, Node, SymbolId, SymbolKind, op, ty};
 use crate::{Diagnostic, Result};
 
 /// Tuples below this depth are read as [`Metadata::Other`].
@@ -19,6 +19,8 @@ pub struct MetadataIndex<'a> {
     early: Vec<(u32, u32)>,
     /// The named lists to read, each with the offset of its `!{`.
     named: Vec<(&'a [u8], u32)>,
+    /// What is attached to definitions of functions, each with its kind.
+    attached: Vec<(SymbolId, &'a [u8], NodeRef)>,
     /// Terminators with `!llvm.loop`: the function, the block and the node.
     loops: Vec<(usize, usize, NodeRef)>,
     /// The node behind each entry of `Module::lines` after the first.
@@ -174,6 +176,13 @@ impl Parser<'_> {
         self.node_ref().map(drop)
     }
 
+    /// `!kind !N`, on the definition of a function.
+    pub(super) fn function_attachment(&mut self, id: SymbolId) -> Result<()> {
+        let (kind, node) = (self.input.metadata_name()?, self.node_ref()?);
+        self.metadata.attached.extend((kind != b"dbg").then_some((id, kind, node)));
+        Ok(())
+    }
+
     /// `!kind !N`, on an instruction.
     pub(super) fn instruction_attachment(&mut self, node: &mut Node) -> Result<()> {
         if self.input.eat_word("!dbg") {
@@ -230,7 +239,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads the named metadata and the properties of loops, at the end of the input.
+    /// Reads the named metadata, that of functions and the properties of loops, at the end of the input.
     pub(super) fn read_needed_metadata(&mut self, symbols: &[SymbolId]) -> Result<()> {
         let mut trees = Trees { symbols, open: Vec::new(), budget: 4 * u64::from(self.input.offset()) + (1 << 18) };
         let mut positions = FxHashMap::default();
@@ -242,6 +251,13 @@ impl Parser<'_> {
                 lists.len() - 1
             });
             lists[position].1.extend(nodes);
+        }
+        for (id, kind, node) in std::mem::take(&mut self.metadata.attached) {
+            let offset = self.node_offset(node);
+            let tree = self.tree(offset, &mut trees)?;
+            if let SymbolKind::Function(function) = &mut self.module.symbols[symbols[id.index()]].kind {
+                function.metadata.push((kind.into(), tree));
+            }
         }
         let mut verdicts = FxHashMap::default();
         for (function, block, node) in std::mem::take(&mut self.metadata.loops) {
