@@ -65,6 +65,38 @@ fn assign(
     }
 }
 
+/// The signature that a call uses, with a parameter for each argument, and whether that is the callee's own.
+///
+/// The declaration has the last word on a direct call. With other types it is a call through a pointer.
+pub(super) fn called_function(body: &Body, unit: &Unit, call: Value) -> Result<(Function, bool)> {
+    let info = &body.calls[body[call].aux as usize];
+    let parameter = |(index, &value): (usize, &Value)| Parameter {
+        ty: body.ty(value),
+        attributes: info.arguments.get(index).cloned().unwrap_or_default(),
+    };
+    let mut called = Function {
+        convention: info.convention,
+        result: Parameter { ty: body.ty(call), attributes: info.result.clone() },
+        parameters: body.operands(call)[1..].iter().enumerate().map(parameter).collect(),
+        variadic: info.fixed_arguments.is_some(),
+        ..Function::default()
+    };
+    let declared = body.as_symbol(body.operand(call, 0)).and_then(|id| unit.module.symbols[id].function());
+    for function in declared.into_iter().chain([&called]) {
+        if unit.convention(function.convention)?.is_kernel {
+            return Err(Diagnostic::new("a kernel cannot be called"));
+        }
+    }
+    let Some(declared) = declared.filter(|declared| body.call_fits(call, declared)) else { return Ok((called, false)) };
+    for (site, parameter) in called.parameters.iter_mut().zip(&declared.parameters) {
+        let flags = (site.attributes.flags - ParameterFlags::BY_VAL) | parameter.attributes.flags;
+        site.attributes = ParameterAttributes { flags, ..parameter.attributes.clone() };
+    }
+    let flags = called.result.attributes.flags | declared.result.attributes.flags;
+    called.result.attributes = ParameterAttributes { flags, ..declared.result.attributes.clone() };
+    Ok((called, true))
+}
+
 pub fn run(body: &mut Body, cx: &Context) -> Result<()> {
     let first_slot = body.slots.len();
     body.slots.extend(signature(cx, cx.function)?);
@@ -207,44 +239,13 @@ impl Lowering<'_> {
 
     fn call(&mut self, inst: Value) -> Result<()> {
         let (node, body) = (self.out.body[inst], &*self.out.body);
-        let (info, arguments) = (&body.calls[node.aux as usize], body.operands(inst)[1..].to_vec());
-        let mut callee = body.operand(inst, 0);
-        let attributes = |index: usize| info.arguments.get(index).cloned().unwrap_or_default();
-        let parameters =
-            arguments.iter().enumerate().map(|(i, &value)| Parameter { ty: body.ty(value), attributes: attributes(i) });
-        let mut called = Function {
-            convention: info.convention,
-            result: Parameter { ty: node.ty, attributes: info.result.clone() },
-            parameters: parameters.collect(),
-            variadic: info.fixed_arguments.is_some(),
-            ..Function::default()
-        };
-        if info.must_tail {
+        let (mut callee, arguments) = (body.operand(inst, 0), body.operands(inst)[1..].to_vec());
+        if body.calls[node.aux as usize].must_tail {
             return Err(Diagnostic::new("`musttail` calls are not supported"));
         }
-
-        // The declaration has the last word on a direct call. With other types it is a call through a pointer.
-        let declared =
-            (body[callee].opcode == op::SYMBOL).then(|| self.cx.module.symbol_of(&body[callee]).function()).flatten();
-        let types = |f: &Function| f.parameters.iter().chain([&f.result]).map(|value| value.ty).collect::<Vec<_>>();
-        for function in declared.into_iter().chain([&called]) {
-            if self.cx.convention(function.convention)?.is_kernel {
-                return Err(Diagnostic::new("a kernel cannot be called"));
-            }
-        }
-        match declared.filter(|declared| types(declared) == types(&called)) {
-            Some(declared) => {
-                for (site, parameter) in called.parameters.iter_mut().zip(&declared.parameters) {
-                    let flags = site.attributes.flags - ParameterFlags::BY_VAL;
-                    site.attributes = ParameterAttributes {
-                        flags: flags | parameter.attributes.flags,
-                        ..parameter.attributes.clone()
-                    };
-                }
-                called.result.attributes = declared.result.attributes.clone();
-            }
-            None if body[callee].is_leaf() => callee = self.out.inst(op::COPY, body.ty(callee), &[callee]),
-            None => {}
+        let (called, is_declared) = called_function(body, self.cx, inst)?;
+        if !is_declared && body[callee].is_leaf() {
+            callee = self.out.inst(op::COPY, body.ty(callee), &[callee]);
         }
 
         let first = self.out.body.slots.len();
