@@ -28,6 +28,9 @@ include "amdgpu/lanes.td"
 include "amdgpu/matrix.td"
 include "amdgpu/allocation.td"
 include "amdgpu/pairs.td"
+include "amdgpu/conventions.td"
+include "amdgpu/kernels.td"
+include "amdgpu/calls.td"
 
 def AMDGPU : Target<"amdgpu"> {
   let Architectures = ["amdgcn"];

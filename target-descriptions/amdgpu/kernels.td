@@ -95,7 +95,7 @@ foreach axis = ["x", "y", "z"] in {
 class EntryValue<list<SDNode> node, string attribute, ValueType type, list<int> in_functions> {
   list<SDNode> Node = node;
   string Attribute = attribute; // A function with this attribute does without it.
-  ValueType Type = type;        // A `ptr` points into constant memory.
+  ValueType Holds = type;       // A `ptr` points into constant memory.
   list<int> InFunctions = in_functions;
   list<Predicate> Requires = [];
 
@@ -113,7 +113,7 @@ class EntryValue<list<SDNode> node, string attribute, ValueType type, list<int> 
   int Bits = 0;
   list<int> ItemAxis = []; // It is less than the size of a workgroup on this axis.
 }
-def : Export<"EntryValue", ["Node", "Attribute", "Type", "InFunctions", "Requires", "Field", "Setting", "IsUser",
+def : Export<"EntryValue", ["Node", "Attribute", "Holds", "InFunctions", "Requires", "Field", "Setting", "IsUser",
                             "IsSystem", "IsAlwaysOn", "InKernels", "Everywhere", "Shift", "Bits", "ItemAxis"]>;
 
 class UserValue<SDNode node, string attribute, ValueType type, list<int> in_functions, DescriptorField enable>

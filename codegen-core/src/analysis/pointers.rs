@@ -1,10 +1,10 @@
 //! Constant distances between pointers, before legalization makes integers of them.
 
-use crate::Context;
+use crate::Unit;
 use crate::ir::{Body, SlotKind, Value, op};
 
 /// The bytes that a scalar `getelementptr` adds to its base, if all of its indices are constants.
-pub fn constant_offset(body: &Body, cx: &Context, address: Value) -> Option<i64> {
+pub fn constant_offset(body: &Body, cx: &Unit, address: Value) -> Option<i64> {
     let Some((&first, rest)) = body.operands(address)[1..].split_first() else { return Some(0) };
     let mut ty = body[address].source_type();
     let mut offset = cx.layout.size(ty).wrapping_mul(body.as_signed(first)? as u64);

@@ -1,27 +1,30 @@
 //! The AMDGPU back end: its passes, and what a code object holds beside the instructions.
 
+pub mod abi;
 pub mod occupancy;
+
+use std::sync::Arc;
 
 use tdforge_codegen_core::backend::{self, Backend, Job, Output};
 use tdforge_codegen_core::ir::Body;
 use tdforge_codegen_core::machine::{self, Function};
 use tdforge_codegen_core::passes::*;
-use tdforge_codegen_core::pipeline::{self, Inspection, Pass};
+use tdforge_codegen_core::pipeline::{self, Pass};
 use tdforge_codegen_core::target::Subtarget;
 use tdforge_codegen_core::{Diagnostic, Result, Unit};
-use tdforge_generated::amdgpu::{TARGET, data, node, predicate, traits};
+use tdforge_generated::amdgpu::{TARGET, data, node, traits};
 
-/// What is settled about a function before its passes run.
-pub struct Plan {
-    pub inspection: Inspection,
-}
+use abi::{ModulePlan, Plan};
 
 const PASSES: &[Pass<Body, Plan>] = &[
     Pass::required("resolve", resolve::run),
+    Pass::planned("abi", abi::conventions),
     Pass::optional("promote-allocas", promote_allocas::run),
     Pass::optional("address-spaces", address_spaces::run),
     Pass::required("expand", expand::run),
+    Pass::planned("place-objects", abi::place_objects),
     Pass::required("legalize", legalize::run),
+    Pass::planned("kernel-arguments", abi::load_arguments),
     Pass::optional("merge-accesses", merge_accesses::run),
     Pass::optional("unclobbered", unclobbered::run),
     Pass::required("access-tuples", access_tuples::run),
@@ -32,6 +35,7 @@ const PASSES: &[Pass<Body, Plan>] = &[
 ];
 
 const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
+    Pass::required("reserve", abi::reserve_registers),
     Pass::required("operands", machine::operands::run),
     Pass::required("dead-code", machine::dead::run),
     Pass::required("exec-masks", |function, cx| {
@@ -42,6 +46,7 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
         machine::short_masks::run(function, cx.target, &data::fixed_register::VCC);
         Ok(())
     }),
+    Pass::required("frame", abi::build_frame).leaving_ssa(),
     Pass::required("pseudos", |function, cx| {
         machine::pseudos::run(function, cx.target, data::pseudo_expansion::ALL);
         Ok(())
@@ -59,6 +64,7 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
         Ok(())
     }),
     Pass::required("long-branches", machine::encode::long_branches::run).leaving_ssa(),
+    Pass::planned("entry-code", abi::entry_code).leaving_ssa(),
 ];
 
 pub static BACKEND: Backend = Backend {
@@ -72,13 +78,16 @@ fn compile(job: Job) -> Result<Output> {
     let Job { request, mut module, features, layout, mut log, .. } = job;
     let (bodies, target) = (std::mem::take(&mut module.bodies), Subtarget::new(features));
     let unit = Unit { module: &module, layout: &layout, target: &target, options: &request.options };
-    let (inspection, mask_units) = (&request.inspection, if target.has(&[predicate::Wave64]) { 2 } else { 1 });
+    let (inspection, mask_units) = (&request.inspection, abi::mask_units(&target));
+    let module_plan = Arc::new(log.time(inspection, "plan", || ModulePlan::new(&unit, &bodies, request))?);
 
-    backend::compile_functions(unit, bodies, &[], request, &mut log, |_, body, cx, log| {
-        let plan = Plan { inspection: inspection.clone() };
+    let usages = backend::compile_functions(unit, bodies, &[], request, &mut log, |id, body, cx, log| {
+        let plan = Plan::new(&module_plan, id, inspection);
         pipeline::run(PASSES, body, cx, &plan, &plan.inspection, log)?;
         let mut function = log.time(inspection, "lower", || machine::lower::run(body, cx, mask_units))?;
-        pipeline::run(MACHINE_PASSES, &mut function, cx, &plan, inspection, log)
+        pipeline::run(MACHINE_PASSES, &mut function, cx, &plan, inspection, log)?;
+        Ok(abi::Usage::of(id, &function, &target))
     })?;
+    abi::describe(&unit, &module_plan, &usages)?;
     Err(Diagnostic::new("this build cannot write AMDGPU code"))
 }

@@ -71,12 +71,16 @@ impl Occupancy {
         number(cx, "amdgpu-flat-work-group-size", 1).unwrap_or(LARGEST_WORKGROUP).div_ceil(self.lanes)
     }
 
+    /// The waves that one SIMD has to hold for a whole workgroup to run.
+    pub fn waves_for_group(&self, cx: &Context) -> u32 {
+        self.waves_per_group(cx).div_ceil(self.host.simds as u32)
+    }
+
     /// The registers beyond which the function spills: a whole workgroup has to fit, and so do the waves that its
     /// attributes ask for, unless its `lds` bytes rule those out anyway.
     pub fn budget(&self, cx: &Context, lds: u32, inspection: &Inspection) -> Registers {
         let requested = number(cx, "amdgpu-waves-per-eu", 0).filter(|&waves| waves <= self.max_waves());
-        let for_group = self.waves_per_group(cx).div_ceil(self.host.simds as u32);
-        let most = self.registers(requested.unwrap_or(1).min(self.waves_by_lds(cx, lds)).max(for_group));
+        let most = self.registers(requested.unwrap_or(1).min(self.waves_by_lds(cx, lds)).max(self.waves_for_group(cx)));
         let limit = |key| number(cx, key, 0).unwrap_or(u32::MAX);
         let forced = inspection.register_budget.map_or(u32::MAX, u32::from);
         let scalars = limit("amdgpu-num-sgpr").saturating_sub(self.file.extra_scalars as u32);

@@ -36,7 +36,7 @@ impl<'a> Inputs<'a> {
     }
 
     fn type_of(&self, value: &EntryValue) -> Type {
-        if value.r#type.is_pointer() { Type::pointer(self.cx.target.tables.parameter_space) } else { value.r#type }
+        if value.holds.is_pointer() { Type::pointer(self.cx.target.tables.parameter_space) } else { value.holds }
     }
 
     fn arrives_in(&self, value: &EntryValue) -> Option<Register> {
