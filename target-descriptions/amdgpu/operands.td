@@ -16,7 +16,6 @@
 class InBanks<list<Bank> banks, list<ValueType> types> : Operand<types> {
   let Banks = banks;
   let AcceptsConstant = true;
-  let AcceptsSymbol = true;
 }
 
 multiclass Kinds<list<ValueType> types> {

@@ -93,7 +93,8 @@ pub fn run(function: &mut Function, cx: &Context, stack: &StackModel) -> Result<
     for block in function.blocks.keys() {
         let mut insts = std::mem::take(&mut function.blocks[block].insts);
         let is_pinned = |inst: &Inst| matches!(inst.opcode, op::ENTRY | op::PINNED | op::RET);
-        let runs_off = function.blocks[block].successors.is_empty() && insts.last().is_none_or(|last| last.opcode != op::RET);
+        let runs_off =
+            function.blocks[block].successors.is_empty() && insts.last().is_none_or(|last| last.opcode != op::RET);
         if block == Block::ENTRY || runs_off || insts.iter().any(is_pinned) {
             let mut code = Code { function, target: cx.target, stack, out: Vec::with_capacity(insts.len() + 4) };
             match &saves {
@@ -133,11 +134,15 @@ impl Saves {
     fn new(function: &mut Function, cx: &Context, stack: &StackModel, makes_calls: bool) -> Result<Saves> {
         let [mut written, mut named, mut clobbered, mut returned] = [RegisterSet::default(); 4];
         for inst in function.insts() {
-            let registers = |operands: &[Operand]| operands.iter().flat_map(|operand| operand.registers()).collect::<smallvec::SmallVec<[Register; 16]>>();
+            let registers = |operands: &[Operand]| {
+                operands.iter().flat_map(|operand| operand.registers()).collect::<smallvec::SmallVec<[Register; 16]>>()
+            };
             registers(function.all(inst)).into_iter().for_each(|register| named.insert(register));
             match inst.opcode {
                 op::ENTRY => {}
-                op::RET => registers(function.operands(inst)).into_iter().for_each(|register| returned.insert(register)),
+                op::RET => {
+                    registers(function.operands(inst)).into_iter().for_each(|register| returned.insert(register))
+                }
                 _ => registers(function.results(inst)).into_iter().for_each(|register| written.insert(register)),
             }
             if let Some(pins) = function.pins_of(inst) {
@@ -146,19 +151,22 @@ impl Saves {
         }
         let preserved = cx.convention(cx.function.convention)?.preserved() - stack.registers().collect();
         let changed = ((written | clobbered) & preserved) - returned - function.whole_wave;
-        let (mut scalars, vectors): (Vec<_>, Vec<_>) = changed.iter().partition(|&register| is_scalar(cx.target, register));
+        let (mut scalars, vectors): (Vec<_>, Vec<_>) =
+            changed.iter().partition(|&register| is_scalar(cx.target, register));
         if makes_calls {
             scalars.extend([stack.frame_pointer, stack.return_address].into_iter().flat_map(FixedRegister::registers));
         }
         let taken = named | clobbered | function.whole_wave;
         // Inline assembly has no instructions, so a reserved register that it clobbers still serves.
         let is_free = |&register: &Register| {
-            !taken.contains(register) || function.reserved.contains(register) && !(named | function.whole_wave).contains(register)
+            !taken.contains(register)
+                || function.reserved.contains(register) && !(named | function.whole_wave).contains(register)
         };
         let holders: Vec<Register> =
             vector_registers(cx.target).filter(is_free).take(scalars.len().div_ceil(lanes(function))).collect();
         let places = holders.iter().flat_map(|&holder| (0..lanes(function) as i64).map(move |lane| (holder, lane)));
-        let placed: Vec<_> = scalars.iter().zip(places).map(|(&scalar, (holder, lane))| (scalar, holder, lane)).collect();
+        let placed: Vec<_> =
+            scalars.iter().zip(places).map(|(&scalar, (holder, lane))| (scalar, holder, lane)).collect();
         if placed.len() < scalars.len() {
             return Err(crate::Diagnostic::new("no vector register is left to save scalar registers in"));
         }

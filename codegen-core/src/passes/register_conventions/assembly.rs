@@ -58,7 +58,8 @@ impl Lowering<'_> {
     }
 
     fn is_mask(&self, text: &str, ty: Type) -> bool {
-        ty == ty::I1 && matches!(self.constraint(text), Some(Constraint::Bank(bank)) if !self.cx.target.is_per_lane(bank))
+        ty == ty::I1
+            && matches!(self.constraint(text), Some(Constraint::Bank(bank)) if !self.cx.target.is_per_lane(bank))
     }
 
     pub(super) fn assembly(&mut self, inst: Value) -> Result<Option<Value>> {
@@ -72,8 +73,10 @@ impl Lowering<'_> {
             Some(TypeDef::Struct { fields, .. }) => fields.iter(),
             _ => std::slice::from_ref(&node.ty)[..usize::from(node.ty != Type::VOID)].iter(),
         };
-        let mismatch = || Diagnostic::new("the constraints do not match the operands and results of the inline assembly");
-        let (constraints, mut inputs) = (String::from_utf8_lossy(&asm.constraints), self.out.body.operands(inst).to_vec().into_iter());
+        let mismatch =
+            || Diagnostic::new("the constraints do not match the operands and results of the inline assembly");
+        let (constraints, mut inputs) =
+            (String::from_utf8_lossy(&asm.constraints), self.out.body.operands(inst).to_vec().into_iter());
         let mut pins = Pins { role: Role::Assembly, ..Pins::default() };
         // For each output: its type, the positions of its parts, and whether it is a lane mask.
         let (mut outputs, mut types, mut operands) = (Vec::<(Type, Range<usize>, bool)>::new(), Vec::new(), Vec::new());
@@ -94,7 +97,9 @@ impl Lowering<'_> {
                 let is_mask = match text.parse::<usize>() {
                     Ok(output) => {
                         let count = parts::count(self.cx, ty)?;
-                        let fits = |output: &&(Type, Range<usize>, bool)| output.1.len() == count && (!output.2 || ty == ty::I1);
+                        let fits = |output: &&(Type, Range<usize>, bool)| {
+                            output.1.len() == count && (!output.2 || ty == ty::I1)
+                        };
                         let (_, positions, is_mask) = outputs.get(output).filter(fits).ok_or_else(mismatch)?;
                         pins.operands.extend(positions.clone().map(|position| Pin::Tied(position as u16)));
                         *is_mask

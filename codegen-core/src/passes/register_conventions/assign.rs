@@ -67,7 +67,8 @@ impl Assignment {
                 return Err(refuse("the target has no way to honour its attributes"));
             }
             let by_value = attributes.flags.contains(ParameterFlags::BY_VAL);
-            let (ty, count) = if by_value { (attributes.pointee, 1) } else { (ty::I32, parts::count(cx, parameter.ty)?) };
+            let (ty, count) =
+                if by_value { (attributes.pointee, 1) } else { (ty::I32, parts::count(cx, parameter.ty)?) };
             let align = attributes.stack_align.or(attributes.align).filter(|_| by_value).unwrap_or(cx.layout.align(ty));
             let mut places = SmallVec::new();
             for _ in 0..count {

@@ -62,7 +62,8 @@ impl Lowering<'_> {
             "the function has another `ret`"
         } else if !rules.allows_tail_calls || !own_rules.allows_tail_calls {
             "the calling convention has no tail calls"
-        } else if !(preserved - rules.preserved()).is_empty() || registers.any(|register| preserved.contains(register)) {
+        } else if !(preserved - rules.preserved()).is_empty() || registers.any(|register| preserved.contains(register))
+        {
             "it would change registers that the function has to preserve"
         } else if theirs.results != self.own.results || !extension(&called).contains(extension(function)) {
             "the callee returns its result in another way"
@@ -103,8 +104,11 @@ impl Lowering<'_> {
         }
         let callee = self.out.body.operand(inst, 0);
         let callee = self.out.reinterpret(layout, callee, ty::I64);
-        let callee_pin =
-            if is_tail { Pin::At(self.stack.tail_callee.register(), 2) } else { Pin::In(self.cx.target.bank_for(false), 2) };
+        let callee_pin = if is_tail {
+            Pin::At(self.stack.tail_callee.register(), 2)
+        } else {
+            Pin::In(self.cx.target.bank_for(false), 2)
+        };
         let placed = placed.into_iter().map(|(register, value)| (self.pin(register, self.out.body.ty(value)), value));
         let (operands, values): (_, Vec<Value>) = [(callee_pin, callee)].into_iter().chain(placed).unzip();
         if is_tail {
@@ -130,7 +134,11 @@ impl Lowering<'_> {
         let mut placed = Vec::new();
         for (argument, &value) in assignment.arguments.iter().zip(values) {
             let (attributes, mut words) = (&argument.parameter.attributes, Vec::new());
-            if argument.is_object() { words.push(value) } else { self.split(value, attributes.flags, &mut words) }
+            if argument.is_object() {
+                words.push(value)
+            } else {
+                self.split(value, attributes.flags, &mut words)
+            }
             for (&place, word) in argument.places.iter().zip(words) {
                 match place {
                     Place::Register(register) => placed.push((register, word)),

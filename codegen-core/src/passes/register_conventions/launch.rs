@@ -88,12 +88,14 @@ pub fn run(body: &mut Body, cx: &Context, segment: &Segment) {
     let mut out = Builder::new(body, Block::ENTRY);
     let rest = out.body.blocks[Block::ENTRY].insts.split_off(1);
     out.origin.offset = cx.symbol.offset;
-    let mut words: Vec<Value> = segment.preloaded.clone().filter_map(|at| entry_value(out.body, Register(at))).collect();
+    let mut words: Vec<Value> =
+        segment.preloaded.clone().filter_map(|at| entry_value(out.body, Register(at))).collect();
     while let Some(gap) = needed.iter().skip(words.len()).position(|&needed| needed) {
         let (start, count) = next_load(&needed, words.len(), words.len() + gap, segment.words);
         let offset = 4 * start as u64;
         let address = if offset == 0 { base } else { out.binary_with(op::ADD, base, offset as i64) };
-        let access = Access::new().with_space(cx.target.tables.parameter_space).with_invariant(true).with_element_bytes(4);
+        let access =
+            Access::new().with_space(cx.target.tables.parameter_space).with_invariant(true).with_element_bytes(4);
         let opcode = [op::LOAD, op::LOAD2, op::LOAD4, op::LOAD8][count.ilog2() as usize];
         let node = Node::new(opcode, ty::I32, out.origin).with_aux(access.with_align(BASE_ALIGN.at_offset(offset)));
         let load = out.body.add_with_results(node, &[ty::I32; 8][..count], &[address]);
@@ -135,7 +137,12 @@ fn find_reads(body: &Body, base: Value, words: usize) -> Vec<Read> {
                 && offset + bytes * body.result_count(inst) <= 4 * words
             {
                 let (offsets, is_at_entry) = ((offset..).step_by(bytes), block == Block::ENTRY);
-                reads.extend(body.results(inst).zip(offsets).map(|(value, offset)| Read { value, offset, bytes, is_at_entry }));
+                reads.extend(body.results(inst).zip(offsets).map(|(value, offset)| Read {
+                    value,
+                    offset,
+                    bytes,
+                    is_at_entry,
+                }));
             }
         }
     }

@@ -68,7 +68,8 @@ pub fn run(
     lowering.tail_call = lowering.find_tail_call()?;
     if !cx.is_kernel {
         let body = &*lowering.out.body;
-        lowering.makes_calls = body.insts().any(|inst| body[inst].opcode == op::CALL && Some(inst) != lowering.tail_call);
+        lowering.makes_calls =
+            body.insts().any(|inst| body[inst].opcode == op::CALL && Some(inst) != lowering.tail_call);
         lowering.merge_returns();
     }
     for block in lowering.out.body.blocks.keys() {
@@ -109,7 +110,8 @@ struct Lowering<'a> {
 impl Lowering<'_> {
     #[inline]
     fn instruction(&mut self, inst: Value) -> Result<()> {
-        let value = match self.out.body[inst].opcode {
+        let opcode = self.out.body[inst].opcode;
+        let value = match opcode {
             op::CALL => self.call(inst)?,
             op::INLINE_ASM => self.assembly(inst)?,
             op::VA_START | op::VA_COPY | op::VA_ARG => self.variadic(inst)?,
@@ -117,7 +119,7 @@ impl Lowering<'_> {
                 self.ret(inst);
                 None
             }
-            opcode if usize::from(opcode.0) >= NODES.len()
+            _ if usize::from(opcode.0) >= NODES.len()
                 && let Some(value) = self.inputs.read(&mut self.out, opcode)? =>
             {
                 Some(self.out.reinterpret(self.cx.layout, value, self.out.body.ty(inst)))

@@ -13,6 +13,8 @@ use crate::machine::frame::{StackModel, makes_calls};
 use crate::{Context, Diagnostic, Result};
 
 const MAX_FRAME_BYTES: u64 = 1 << 30;
+/// The addresses of this many other variables are computed at the entry, and the rest wherever they are used.
+const MAX_COMPUTED_ONCE: usize = 8;
 /// Spills and wide accesses move whole registers.
 const MIN_ALIGN: Align = Align::of(4);
 
@@ -29,10 +31,17 @@ pub fn run(
     let (mut replacements, mut out) = (Replacements::default(), Builder::new(body, Block::ENTRY));
     let rest = out.body.blocks[Block::ENTRY].insts.split_off(1);
     out.origin.offset = cx.symbol.offset;
+    let mut copies = Vec::new();
     for leaf in (0..out.body.value_count()).map(Value::new) {
         let node = out.body[leaf];
         let address = match node.opcode {
-            op::SYMBOL if let Some(address) = out.body.as_symbol(leaf).and_then(&address_of) => out.body.imm(node.ty, address),
+            op::SYMBOL if let Some(address) = out.body.as_symbol(leaf).and_then(&address_of) => {
+                out.body.imm(node.ty, address)
+            }
+            op::SYMBOL if copies.len() < MAX_COMPUTED_ONCE && cx.module.symbol_of(&node).variable().is_some() => {
+                copies.push((out.inst(op::COPY, node.ty, &[leaf]), leaf));
+                copies[copies.len() - 1].0
+            }
             op::SLOT if let SlotKind::Parameter(index) = out.body.slots[node.aux as usize].kind => {
                 let offset = out.body.imm(ty::I64, layout[index as usize].offset);
                 let base = arguments.unwrap_or_else(|| out.body.zero(node.ty));
@@ -55,6 +64,7 @@ pub fn run(
         }
     }
     body.replace_uses(&replacements);
+    copies.into_iter().for_each(|(copy, symbol)| body.set_operands(copy, &[symbol]));
     Ok(())
 }
 

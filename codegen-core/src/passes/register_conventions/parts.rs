@@ -61,7 +61,8 @@ impl Lowering<'_> {
     pub(super) fn split(&mut self, mut value: Value, flags: ParameterFlags, parts: &mut Vec<Value>) {
         let ty = self.out.body.ty(value);
         if let Some(count) = member_count(self.cx, ty) {
-            for (index, member) in (0..count).filter_map(|index| Some((index, self.cx.module.types.member(ty, index)?))) {
+            for (index, member) in (0..count).filter_map(|index| Some((index, self.cx.module.types.member(ty, index)?)))
+            {
                 let opcode = if ty.is_vector() { op::EXTRACT_ELEMENT } else { op::EXTRACT_VALUE };
                 let index = self.out.body.imm(ty::I32, index);
                 let member = self.out.inst(opcode, member, &[value, index]);

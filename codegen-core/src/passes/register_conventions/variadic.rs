@@ -24,7 +24,8 @@ impl Lowering<'_> {
         let (mut arguments, mut size) = (Vec::new(), 0);
         for (position, &value) in body.operands(call)[1..].iter().enumerate().skip(fixed) {
             let attributes = body.calls[body[call].aux as usize].arguments.get(position);
-            let object = attributes.filter(|given| given.flags.intersects(ParameterFlags::BY_VAL | ParameterFlags::BY_REF));
+            let object =
+                attributes.filter(|given| given.flags.intersects(ParameterFlags::BY_VAL | ParameterFlags::BY_REF));
             arguments.push((value, size, object.map(|object| (object.pointee, object.align.unwrap_or_default()))));
             size += self.packed_size(object.map_or(body.ty(value), |object| object.pointee))?;
         }
@@ -51,7 +52,8 @@ impl Lowering<'_> {
             op::VA_COPY => self.out.load_at(self.list_type(), self.out.body.operand(inst, 1), 0, access),
             _ => {
                 let size = self.packed_size(node.ty)?;
-                let (current, size) = (self.out.load_at(self.list_type(), list, 0, access), self.out.body.imm(ty::I64, size));
+                let (current, size) =
+                    (self.out.load_at(self.list_type(), list, 0, access), self.out.body.imm(ty::I64, size));
                 value = Some(self.out.load_at(node.ty, current, 0, access));
                 self.out.advance(current, size)
             }

@@ -116,7 +116,13 @@ pub fn describe<'a>(unit: &Unit<'a>, plan: &'a ModulePlan, usages: &[Usage]) -> 
     })
 }
 
-fn describe_kernel(cx: &Context, plan: &ModulePlan, kernel: &KernelPlan, usage: &Usage, mut total: Total) -> Result<Kernel> {
+fn describe_kernel(
+    cx: &Context,
+    plan: &ModulePlan,
+    kernel: &KernelPlan,
+    usage: &Usage,
+    mut total: Total,
+) -> Result<Kernel> {
     let (target, occupancy) = (cx.target, Occupancy::new(cx.target));
     let (lds, lanes) = (plan.lds.memory(usage.id).bytes, 32 * u64::from(mask_units(target)));
     if total.is_open {
@@ -172,7 +178,10 @@ fn describe_kernel(cx: &Context, plan: &ModulePlan, kernel: &KernelPlan, usage: 
         (&KD_USES_VCC, total.uses_vcc.into()),
         (&KD_FIRST_AGPR, first_agpr),
         (&KD_FIRST_AGPR_BLOCK, first_agpr / AGPR_ALIGN - 1),
-        (&KD_PREFETCH_LINES, usage.instructions.div_ceil(INSTRUCTIONS_PER_LINE).min((1 << KD_PREFETCH_LINES.width) - 1) as u32),
+        (
+            &KD_PREFETCH_LINES,
+            usage.instructions.div_ceil(INSTRUCTIONS_PER_LINE).min((1 << KD_PREFETCH_LINES.width) - 1) as u32,
+        ),
     ];
     settings.extend(figures.has_dynamic_stack.then_some((&KD_DYNAMIC_STACK, 1)));
     settings.extend(modes(cx));

@@ -72,9 +72,9 @@ impl<'a> Item<'a> {
             // Without the tag, LLVM reads a quoted number as a number.
             Item::Text(text) => write!(out, " !str \"{}\"", escaped(text)),
             Item::List(items) if items.is_empty() => write!(out, " []"),
-            Item::List(items) => items.iter().try_for_each(|item| {
-                write!(out, "\n{:indent$}-", "").map(|()| item.write_yaml(out, indent + 2, true))
-            }),
+            Item::List(items) => items
+                .iter()
+                .try_for_each(|item| write!(out, "\n{:indent$}-", "").map(|()| item.write_yaml(out, indent + 2, true))),
             Item::Map(entries) => entries.iter().enumerate().try_for_each(|(index, (key, item))| {
                 if index == 0 && follows_dash { write!(out, " {key}:") } else { write!(out, "\n{:indent$}{key}:", "") }
                     .map(|()| item.write_yaml(out, indent + 2, false))

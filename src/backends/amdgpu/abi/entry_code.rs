@@ -16,7 +16,9 @@ pub fn run(function: &mut Function, cx: &Context, plan: &Plan) -> Result<()> {
     if plan.module.graph.uses[plan.id].symbols.iter().any(|&id| !cx.module.symbols[id].is_intrinsic()) {
         function.blocks.keys().for_each(|block| count_from_pc(function, block));
     }
-    if let Some(segment) = plan.kernel().and_then(|kernel| kernel.segment()).filter(|segment| !segment.preloaded.is_empty()) {
+    if let Some(segment) =
+        plan.kernel().and_then(|kernel| kernel.segment()).filter(|segment| !segment.preloaded.is_empty())
+    {
         let header = header(function, cx, &segment);
         function.blocks[Block::ENTRY].insts.splice(..0, header);
     }

@@ -51,7 +51,8 @@ fn full_triple(module: &Module, request: &Request) -> Result<String> {
 }
 
 fn is_turned_off(module: &Module, request: &Request, feature: &str) -> bool {
-    let definitions = module.symbols.values().filter_map(|symbol| symbol.function()).filter(|function| function.defined);
+    let definitions =
+        module.symbols.values().filter_map(|symbol| symbol.function()).filter(|function| function.defined);
     let lists = definitions.filter_map(|function| function.attributes.strings.get("target-features"));
     let mut switches = request.features.iter().map(String::as_str).chain(lists.flat_map(|list| list.split(',')));
     switches.any(|switch| switch.strip_prefix('-') == Some(feature))

@@ -60,7 +60,8 @@ impl<'a> Inputs<'a> {
 
     /// Cuts a value out of the register that it shares.
     fn field(&self, out: &mut Builder, value: &EntryValue, mut bits: Value) -> Value {
-        let largest = value.item_axis.first().map_or((1 << value.bits) - 1, |&axis| self.group.last_item(axis as usize));
+        let largest =
+            value.item_axis.first().map_or((1 << value.bits) - 1, |&axis| self.group.last_item(axis as usize));
         let mask = i64::from(u32::MAX.unbounded_shr(largest.leading_zeros()));
         if value.shift != 0 {
             bits = out.binary_with(op::SRL, bits, value.shift);
@@ -77,7 +78,8 @@ impl<'a> Inputs<'a> {
 impl HiddenInputs for Inputs<'_> {
     fn received(&self) -> Vec<(Register, Type)> {
         let values = entry_values(self.cx.target);
-        let mut received: Vec<_> = values.filter_map(|value| Some((self.arrives_in(value)?, self.type_of(value)))).collect();
+        let mut received: Vec<_> =
+            values.filter_map(|value| Some((self.arrives_in(value)?, self.type_of(value)))).collect();
         let preloaded = self.plan.kernel().map_or(0..0, |kernel| kernel.preloaded.clone());
         received.extend(preloaded.map(|number| (Register(number), ty::I32)));
         received.sort_unstable();
@@ -101,11 +103,13 @@ impl HiddenInputs for Inputs<'_> {
                 continue;
             };
             // A kernel does not ask for an id that can only be 0.
-            let is_zero = |other: &EntryValue| other.in_functions == value.in_functions && self.arrives_in(other).is_none();
+            let is_zero =
+                |other: &EntryValue| other.in_functions == value.in_functions && self.arrives_in(other).is_none();
             match self.holder(out, value) {
                 Some(holder) => passed.push((register, holder)),
                 None if !value.item_axis.is_empty() => {
-                    let mut sharers = entry_values(self.cx.target).filter(|other| other.in_functions == value.in_functions);
+                    let mut sharers =
+                        entry_values(self.cx.target).filter(|other| other.in_functions == value.in_functions);
                     let holder = sharers.find(|other| !is_zero(other)).and_then(|other| self.holder(out, other));
                     passed.push((register, holder.unwrap_or_else(|| out.body.zero(ty::I32))));
                 }
@@ -116,12 +120,15 @@ impl HiddenInputs for Inputs<'_> {
     }
 
     fn read(&self, out: &mut Builder, opcode: Opcode) -> Result<Option<Value>> {
-        let unavailable = |to: &str| Diagnostic::new(format!("`{}` is available only to {to}", self.cx.target.name(opcode)));
+        let unavailable =
+            |to: &str| Diagnostic::new(format!("`{}` is available only to {to}", self.cx.target.name(opcode)));
         if opcode == node::GROUP_STATIC_SIZE {
             let size = self.cx.is_kernel.then(|| out.body.imm(ty::I32, self.plan.lds_bytes().into()));
             return size.map(Some).ok_or_else(|| unavailable("kernels"));
         }
-        let Some(value) = entry_values(self.cx.target).find(|value| value.node.contains(&opcode)) else { return Ok(None) };
+        let Some(value) = entry_values(self.cx.target).find(|value| value.node.contains(&opcode)) else {
+            return Ok(None);
+        };
         Ok(Some(match self.holder(out, value) {
             Some(bits) if value.bits != 0 => self.field(out, value, bits),
             Some(whole) => whole,

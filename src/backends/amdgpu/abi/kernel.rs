@@ -93,14 +93,17 @@ impl KernelPlan {
             &[axis] => needs.has(value) && group.last_item(axis as usize) != 0,
             _ => needs.has(value) || value.is_always_on,
         };
-        let wanted: Vec<_> = entry_values(unit.target).filter(|value| !value.field.is_empty()).filter(is_wanted).collect();
+        let wanted: Vec<_> =
+            entry_values(unit.target).filter(|value| !value.field.is_empty()).filter(is_wanted).collect();
         let (users, others): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|value| value.is_user);
-        let mut values: Vec<_> = users.iter().zip((0..).step_by(2)).map(|(&value, at)| (value, Some(Register(at)))).collect();
+        let mut values: Vec<_> =
+            users.iter().zip((0..).step_by(2)).map(|(&value, at)| (value, Some(Register(at)))).collect();
         let first = 2 * users.len() as u16;
         let preloaded = first..first + preloaded_words(unit, function, &arguments, limits.user_sgprs as u16 - first);
 
         let systems = others.iter().filter(|value| value.is_system).count() as u16;
-        let least = if unit.target.has(&[predicate::HasUserSgprBug, predicate::Wave32]) { limits.user_sgprs as u16 } else { 0 };
+        let least =
+            if unit.target.has(&[predicate::HasUserSgprBug, predicate::Wave32]) { limits.user_sgprs as u16 } else { 0 };
         let user_sgprs = preloaded.end.max(least.saturating_sub(systems));
         let mut next = user_sgprs..;
         for value in others {

@@ -124,7 +124,8 @@ impl Layout {
         let is_dynamic = |id: &SymbolId| variables[id].size == 0;
         layout.shared.extend(users.keys().copied().filter(is_dynamic).map(|id| (id, shared_end as u32)));
         for group in &groups {
-            let bytes = if group.shares_dynamic { shared_end } else { group.end.next_multiple_of(group.dynamic.unwrap_or(1)) };
+            let bytes =
+                if group.shares_dynamic { shared_end } else { group.end.next_multiple_of(group.dynamic.unwrap_or(1)) };
             if bytes > limit {
                 let (symbol, processor) = (&symbols[group.kernel], unit.target.features.processor());
                 let message = format!("the kernel needs {bytes} bytes of LDS, and the limit of {processor} is {limit}");

@@ -37,7 +37,8 @@ fn printf_formats(module: &Module) -> impl Iterator<Item = &[u8]> {
 }
 
 fn of_kernel<'a>(unit: &Unit<'a>, plan: &ModulePlan, kernel: &Kernel) -> Result<Item<'a>> {
-    let (symbol, launch, figures) = (&unit.module.symbols[kernel.symbol], &plan.kernels[&kernel.symbol], &kernel.figures);
+    let (symbol, launch, figures) =
+        (&unit.module.symbols[kernel.symbol], &plan.kernels[&kernel.symbol], &kernel.figures);
     let function = symbol.function().expect("a kernel is a function");
     let mut arguments: Vec<_> =
         launch.arguments.iter().enumerate().map(|(index, &place)| of_argument(function, index, place)).collect();
@@ -81,12 +82,16 @@ fn from_source<'a>(module: &Module, function: &'a Function, entries: &mut Entrie
         entries.push((".language", Word("OpenCL C")));
         entries.push((".language_version", Item::numbers([major as u32, minor as u32])));
     }
-    for (key, kind) in [(".reqd_workgroup_size", "reqd_work_group_size"), (".workgroup_size_hint", "work_group_size_hint")] {
+    for (key, kind) in
+        [(".reqd_workgroup_size", "reqd_work_group_size"), (".workgroup_size_hint", "work_group_size_hint")]
+    {
         entries.extend(triple(function, kind).map(|sizes| (key, Item::numbers(sizes))));
     }
     let keys = [".max_num_workgroups_x", ".max_num_workgroups_y", ".max_num_workgroups_z"];
     let limits = keys.into_iter().zip(numbers(function, "amdgpu-max-num-workgroups")?);
-    entries.extend(limits.filter(|&(_, most)| most != 0 && most != u32::MAX).map(|(key, most)| (key, Number(most.into()))));
+    entries.extend(
+        limits.filter(|&(_, most)| most != 0 && most != u32::MAX).map(|(key, most)| (key, Number(most.into()))),
+    );
     let has = |attribute| function.attributes.strings.get(attribute).is_some();
     let kind = [("device-init", "init"), ("device-fini", "fini")].into_iter().find(|kind| has(kind.0));
     entries.extend(kind.map(|kind| (".kind", Word(kind.1))));
@@ -99,14 +104,21 @@ fn of_argument(function: &Function, index: usize, place: Argument) -> Item<'_> {
         _ => &[],
     };
     let (attributes, mut entries) = (&function.parameters[index].attributes, Vec::with_capacity(8));
-    let ty = if attributes.flags.contains(ParameterFlags::BY_REF) { attributes.pointee } else { function.parameters[index].ty };
+    let ty = if attributes.flags.contains(ParameterFlags::BY_REF) {
+        attributes.pointee
+    } else {
+        function.parameters[index].ty
+    };
     let own_name = function.parameter_names.get(index).map_or(&[][..], |name| name);
     let name = Some(attached("kernel_arg_name")).filter(|name| !name.is_empty()).unwrap_or(own_name);
     for (key, text) in [(".name", name), (".type_name", attached("kernel_arg_type"))] {
         entries.extend((!text.is_empty()).then(|| (key, Item::text(text))));
     }
-    let is_qualified = |word: &str| attached("kernel_arg_type_qual").split(|&byte| byte == b' ').any(|own| own == word.as_bytes());
-    for (key, word) in [(".is_const", "const"), (".is_restrict", "restrict"), (".is_volatile", "volatile"), (".is_pipe", "pipe")] {
+    let is_qualified =
+        |word: &str| attached("kernel_arg_type_qual").split(|&byte| byte == b' ').any(|own| own == word.as_bytes());
+    for (key, word) in
+        [(".is_const", "const"), (".is_restrict", "restrict"), (".is_volatile", "volatile"), (".is_pipe", "pipe")]
+    {
         entries.extend(is_qualified(word).then_some((key, Flag(true))));
     }
     let kind = match attached("kernel_arg_base_type") {
@@ -125,7 +137,9 @@ fn of_argument(function: &Function, index: usize, place: Argument) -> Item<'_> {
     if ty.is_pointer() && ty.space() == lds::SPACE {
         entries.push((".pointee_align", Number(attributes.align.unwrap_or_default().bytes())));
     }
-    let access = ["read_only", "write_only", "read_write"].into_iter().find(|word| word.as_bytes() == attached("kernel_arg_access_qual"));
+    let access = ["read_only", "write_only", "read_write"]
+        .into_iter()
+        .find(|word| word.as_bytes() == attached("kernel_arg_access_qual"));
     entries.extend(access.map(|word| (".access", Word(word))));
     let uses = [(ParameterFlags::READ_ONLY, "read_only"), (ParameterFlags::WRITE_ONLY, "write_only")];
     let actual = uses.into_iter().find(|(flag, _)| attributes.flags.contains(*flag | ParameterFlags::NO_ALIAS));
@@ -133,7 +147,12 @@ fn of_argument(function: &Function, index: usize, place: Argument) -> Item<'_> {
     Item::map(entries)
 }
 
-fn hidden_arguments<'a>(unit: &Unit, plan: &ModulePlan, id: SymbolId, kernel: &KernelPlan) -> impl Iterator<Item = Item<'a>> {
+fn hidden_arguments<'a>(
+    unit: &Unit,
+    plan: &ModulePlan,
+    id: SymbolId,
+    kernel: &KernelPlan,
+) -> impl Iterator<Item = Item<'a>> {
     let parameters = unit.module.symbols[id].function().map_or(&[][..], |function| &function.parameters);
     let has_dynamic_lds = plan.lds.memory(id).has_dynamic
         || parameters.iter().any(|parameter| parameter.ty.is_pointer() && parameter.ty.space() == lds::SPACE);

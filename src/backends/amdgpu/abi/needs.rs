@@ -135,7 +135,9 @@ fn hidden_reads(unit: &Unit, body: &Body, intrinsic: SymbolId, version: &CodeObj
         let mut offset = 0i64;
         for steps in 0..=MAX_STEPS {
             match body[pointer].opcode {
-                op::CALL if body.as_symbol(body.operand(pointer, 0)) == Some(intrinsic) => return Some((offset, steps)),
+                op::CALL if body.as_symbol(body.operand(pointer, 0)) == Some(intrinsic) => {
+                    return Some((offset, steps));
+                }
                 op::GETELEMENTPTR => offset = offset.wrapping_add(pointers::constant_offset(body, unit, pointer)?),
                 _ => break,
             }

@@ -54,8 +54,12 @@ fn check(unit: &Unit, symbol: &Symbol) -> Result<()> {
         SymbolKind::Indirect { .. } => "is an `ifunc`, which no GPU loader resolves",
         SymbolKind::Alias { .. } if symbol.space == lds::SPACE => "is an alias in LDS, which is not supported",
         SymbolKind::Variable(variable) if variable.thread_local => "is thread-local, which is not supported",
+        SymbolKind::Variable(_) if symbol.space != lds::SPACE && unit.layout.pointer_bits(symbol.space) != 64 => {
+            "is in an address space that cannot hold variables"
+        }
         SymbolKind::Variable(variable)
-            if matches!(&*symbol.name, b"llvm.global_ctors" | b"llvm.global_dtors") && unit.layout.size(variable.ty) != 0 =>
+            if matches!(&*symbol.name, b"llvm.global_ctors" | b"llvm.global_dtors")
+                && unit.layout.size(variable.ty) != 0 =>
         {
             "is not supported: nothing runs the functions that it lists"
         }
@@ -64,7 +68,9 @@ fn check(unit: &Unit, symbol: &Symbol) -> Result<()> {
         {
             return Ok(());
         }
-        SymbolKind::Function(function) if needs::is_kernel(unit, function) => "is a kernel, so it needs a name in UTF-8",
+        SymbolKind::Function(function) if needs::is_kernel(unit, function) => {
+            "is a kernel, so it needs a name in UTF-8"
+        }
         _ => return Ok(()),
     };
     Err(Diagnostic::at(symbol.offset, format!("`@{}` {why}", display_name(&symbol.name))))

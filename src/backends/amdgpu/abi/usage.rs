@@ -27,7 +27,8 @@ impl Usage {
         let (mut registers, mut instructions) = (function.claimed, 0);
         for inst in function.insts() {
             instructions += 1;
-            let implicit = target.instruction(inst.opcode).into_iter().flat_map(|info| info.clobbers.iter().chain(info.reads));
+            let implicit =
+                target.instruction(inst.opcode).into_iter().flat_map(|info| info.clobbers.iter().chain(info.reads));
             implicit.for_each(|fixed| registers.insert(fixed.register()));
             for last in function.all(inst).iter().filter_map(|operand| operand.registers().next_back()) {
                 registers.insert(last);

@@ -14,7 +14,9 @@ pub fn definitions(description: &Description) -> Result<TokenStream> {
     for convention in &description.model.calling_convs {
         let (name, source) = (function(&convention.id), source(&convention.location));
         let actions = convention.actions.iter().map(action).collect::<Result<Vec<_>>>()?;
-        let assigns = |action: &ConventionAction| matches!(action.kind, Kind::CCScalarSlotKind | Kind::CCByteSlotKind | Kind::CCStackKind);
+        let assigns = |action: &ConventionAction| {
+            matches!(action.kind, Kind::CCScalarSlotKind | Kind::CCByteSlotKind | Kind::CCStackKind)
+        };
         if convention.actions.iter().rev().skip(1).any(assigns) {
             return Err(Error::at(&convention.location, "an action follows one that assigns every value"));
         }
