@@ -14,12 +14,9 @@ let Relative = true in {
 // The pass `entry-code` gives the relocations their addends. gfx12 does not extend the sign of its 48-bit counter.
 class FromCounter<Fixup low, Fixup high, list<dag> rest = []> : Sequence<(ins $d, $symbol), [
   (S_GETPC_B64 $d),
-#ifdef ALU
   (when GFX12, (S_SEXT_I32_I16 (unit $d, 1), (unit $d, 1))),
   (S_ADD_U32 (unit $d, 0), (unit $d, 0), (relocated $symbol, low, 0)),
-  (S_ADDC_U32 (unit $d, 1), (unit $d, 1), (relocated $symbol, high, 0))
-#endif
-  ] # rest>;
+  (S_ADDC_U32 (unit $d, 1), (unit $d, 1), (relocated $symbol, high, 0))] # rest>;
 
 let AcceptsSymbol = true in def SymbolName : Operand<[i64]>;
 class SymbolAddress<dag guard> : Instruction<(outs SgprI64:$d), (ins SymbolName:$s), "", [(copy symbol:$s)]> {
@@ -53,11 +50,7 @@ def EndKernel : Sequence<(ins), [(S_ENDPGM)]>;
 def CallAddress : Sequence<(ins $callee), [(S_SWAPPC_B64 RETURN_ADDRESS, $callee)]>;
 def JumpToAddress : Sequence<(ins $address), [(S_SETPC_B64 $address)]>;
 def SetFrameRegister : Sequence<(ins $to, $from), [(S_MOV_B32 $to, $from)]>;
-def AdvanceFrameRegister : Sequence<(ins $register, $bytes), [
-#ifdef ALU
-(S_ADD_U32 $register, $register, $bytes)
-#endif
-]>;
+def AdvanceFrameRegister : Sequence<(ins $register, $bytes), [(S_ADD_U32 $register, $register, $bytes)]>;
 
 // No convention passes anything in VCC or preserves it.
 def S_OR_SAVEEXEC_MASK : SaveExec<"s_or_saveexec", [0x20, 0x22, 0x22]>;

@@ -28,8 +28,8 @@ let Opaque = "It reads or sets the program counter.", Runs = Anywhere in {
   def S_ENDPGM : SOPP<[0x01, 0x30, 0x30], []>;
   // The address of the next instruction.
   def S_GETPC_B64 : SOP1<[0x1c, 0x47, 0x47], [SgprI64], [], []>;
-  def S_SETPC_B64 : Scalar<SOP1_Jump, [0x1d, 0x48, 0x48], [], [SgprI64], []>, Is<[Jump]>;
-  def S_SWAPPC_B64 : SOP1<[0x1e, 0x49, 0x49], [SgprI64], [SgprI64], []>, Is<[Jump]>;
+  def S_SETPC_B64 : Scalar<SOP1_Jump, [0x1d, 0x48, 0x48], [], [SgprI64], []>, Is<[Jump, Return]>;
+  def S_SWAPPC_B64 : SOP1<[0x1e, 0x49, 0x49], [SgprI64], [SgprI64], []>, Is<[Jump, Call]>;
 }
 
 // Each operand is the instruction's 16 bits as they are encoded.

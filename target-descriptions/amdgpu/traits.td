@@ -24,4 +24,6 @@ def ScratchMemory : Trait;
 def DataShare : Trait;      // `ds_*`
 def Message : Trait;
 def Barrier : Trait;
+def Call : Trait;
+def Return : Trait;         // Or a tail call.
 def Jump : Trait;           // A branch, a call or a return.

@@ -14,7 +14,7 @@ const HEADER_WORDS: i64 = 64;
 
 pub fn run(function: &mut Function, cx: &Context, plan: &Plan) -> Result<()> {
     if plan.module.graph.uses[plan.id].symbols.iter().any(|&id| !cx.module.symbols[id].is_intrinsic()) {
-        function.blocks.keys().for_each(|block| count_from_pc(function, block));
+        count_from_pc(function);
     }
     if let Some(segment) =
         plan.kernel().and_then(|kernel| kernel.segment()).filter(|segment| !segment.preloaded.is_empty())
@@ -27,10 +27,9 @@ pub fn run(function: &mut Function, cx: &Context, plan: &Plan) -> Result<()> {
 
 /// A relocation counts from its own place, so its addend has to make up for the distance back to the end of the
 /// `s_getpc_b64`. Between the two, an instruction has one word, and a second if it holds a relocation.
-fn count_from_pc(function: &mut Function, block: Block) {
+fn count_from_pc(function: &mut Function) {
     let mut distance = 0i32;
-    for index in 0..function.blocks[block].insts.len() {
-        let inst = function.blocks[block].insts[index];
+    for inst in function.insts().copied().collect::<Vec<_>>() {
         distance = if inst.opcode == inst::S_GETPC_B64 { 0 } else { distance.wrapping_add(4) };
         for operand in function.operands_mut(&inst) {
             if let Operand::Symbol { addend, .. } = operand {
