@@ -32,11 +32,7 @@ def : PseudoExpansion<NEAR_ADDRESS, NearAddress>;
 
 // The loader writes the address into the global offset table.
 def FAR_ADDRESS : SymbolAddress<(is_preemptible $s)>;
-def FarAddress : FromCounter<TableLow, TableHigh, [
-#ifdef MEMORY
-(S_LOAD_B64 $d, $d)
-#endif
-]>;
+def FarAddress : FromCounter<TableLow, TableHigh, [(S_LOAD_B64 $d, $d)]>;
 def : PseudoExpansion<FAR_ADDRESS, FarAddress>;
 
 //===--- Frames ---===//
@@ -57,16 +53,8 @@ def S_OR_SAVEEXEC_MASK : SaveExec<"s_or_saveexec", [0x20, 0x22, 0x22]>;
 def EnableAllLanes : Sequence<(ins), [(S_OR_SAVEEXEC_MASK VCC, -1)]>;
 def RestoreActiveLanes : Sequence<(ins), [(S_MOV_MASK EXEC, VCC)]>;
 
-def SaveInFrame : Sequence<(ins $register, $base, $offset), [
-#ifdef MEMORY
-(SCRATCH_STORE_B32 (parts $base, 0, $offset), $register)
-#endif
-]>;
-def RestoreFromFrame : Sequence<(ins $register, $base, $offset), [
-#ifdef MEMORY
-(SCRATCH_LOAD_B32 $register, (parts $base, 0, $offset))
-#endif
-]>;
+def SaveInFrame : Sequence<(ins $register, $base, $offset), [(SCRATCH_STORE_B32 (parts $base, 0, $offset), $register)]>;
+def RestoreFromFrame : Sequence<(ins $register, $base, $offset), [(SCRATCH_LOAD_B32 $register, (parts $base, 0, $offset))]>;
 def SaveInLane : Sequence<(ins $vector, $scalar, $lane), [(V_WRITELANE_B32 $vector, $scalar, $lane, $vector)]>;
 def RestoreFromLane : Sequence<(ins $vector, $scalar, $lane), [(V_READLANE_B32 $scalar, $vector, $lane)]>;
 
@@ -97,15 +85,7 @@ def STACK : StackModel {
 let Opaque = "It leaves a kernel's header.", Runs = Anywhere in
 def S_BRANCH_OVER : SOPP<[0x02, 0x20, 0x20], [Imm32]>, Named<"s_branch">, Needs<[HasKernargPreload]>;
 
-def PreloadWord : Sequence<(ins $d, $base, $offset), [
-#ifdef MEMORY
-(S_LOAD_B32 $d, (parts $base, 0, $offset))
-#endif
-]>;
-def PreloadPair : Sequence<(ins $d, $base, $offset), [
-#ifdef MEMORY
-(S_LOAD_B64 $d, (parts $base, 0, $offset))
-#endif
-]>;
+def PreloadWord : Sequence<(ins $d, $base, $offset), [(S_LOAD_B32 $d, (parts $base, 0, $offset))]>;
+def PreloadPair : Sequence<(ins $d, $base, $offset), [(S_LOAD_B64 $d, (parts $base, 0, $offset))]>;
 def LeaveHeader : Sequence<(ins $words), [(S_WAITCNT 0), (S_BRANCH_OVER $words)]>;
 def HeaderPadding : Sequence<(ins), [(S_NOP 0)]>;

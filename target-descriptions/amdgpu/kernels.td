@@ -90,6 +90,8 @@ foreach axis = ["x", "y", "z"] in {
   defm workitem_id_ # axis : LaunchNode<"workitem.id." # axis, i32>;
 }
 
+def drop_known_mask : Pat<(within_mask i32:$a, imm:$mask), (value $a)>;
+
 // A value that a launch puts in a register, and that callers pass on. A kernel gets only those that it can use: the
 // user ones packed from s0 in this order, then its preloaded arguments, then the system ones. Lists hold at most one.
 class EntryValue<list<SDNode> node, string attribute, ValueType type, list<int> in_functions> {
