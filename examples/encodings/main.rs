@@ -66,15 +66,15 @@ fn make_cases(model: &Model, target: &Subtarget, faults: &mut Faults) -> Vec<Cas
                 encoder.write(&inst, &all, &fit, &Placeholders, &mut text);
                 fit.append_to(&mut bytes);
                 let text = String::from_utf8_lossy(&text).into_owned();
-                let mut add = |text| {
+                let mut add = |text, may_be_refused| {
                     let (instruction, bytes) = (info.name, bytes.clone());
-                    cases.push(Case { instruction, text, bytes, may_be_refused: choice.is_speculative });
+                    cases.push(Case { instruction, text, bytes, may_be_refused });
                 };
-                // This shows that the assembler agrees on which bits the inline constant stands for.
+                // If the assembler takes the bits of an inline constant, it must agree that they are that constant.
                 if let (Some(float), Operand::Constant(bits)) = (choice.float, choice.operand) {
-                    add(text.replacen(float, &bits.to_string(), 1));
+                    add(text.replacen(float, &bits.to_string(), 1), true);
                 }
-                add(text);
+                add(text, choice.is_speculative);
             }
         }
         if cases.len() == before {

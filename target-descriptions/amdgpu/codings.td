@@ -40,18 +40,28 @@ class InlineFloats<string text, int number, int half, int single, int double> {
       InlineFloat<"-" # text, !add(number, 1), !or(half, 0x8000), !or(single, 0x80000000), !or(double, !shl(1, 63))>.Cases;
 }
 defvar InlineIntegers = [(numbers 0, 64, 128), (numbers -1, -16, 193)];
-defvar InlineConstants = InlineIntegers #
+defvar InlineFloatCases =
     InlineFloats<"0.5", 240, 0x3800, 0x3f000000, 0x3fe0000000000000>.Cases #
     InlineFloats<"1.0", 242, 0x3c00, 0x3f800000, 0x3ff0000000000000>.Cases #
     InlineFloats<"2.0", 244, 0x4000, 0x40000000, 0x4000000000000000>.Cases #
     InlineFloats<"4.0", 246, 0x4400, 0x40800000, 0x4010000000000000>.Cases #
     InlineFloat<"0.15915494309189532", 248, 0x3118, 0x3e22f983, 0x3fc45f306dc9c882>.Cases;
+defvar InlineConstants = InlineIntegers # InlineFloatCases;
 defvar ScalarValues = ScalarRegisters # ReadOnlyRegisters # InlineConstants;
+
+def NoHalves : TypeList<[i1] # Types32 # Types64 # Tuples>;
+def NoMasks : TypeList<Types16 # Types32 # Types64 # Tuples>;
+class OnlyFor<TypeList types, list<dag> cases> {
+  list<dag> Cases = !foreach(case, cases, !con(case, !setdagop((numbers types), !getdagop(case))));
+}
 
 // 7 bits.
 def ScalarRegister : Coding<ScalarRegisters>;
 // 8 bits.
 def ScalarSource : Coding<ScalarValues # [(literal 255)]>;
+// The formats with one source, and comparisons, have no inline floats of 16 bits.
+def WordSource : Coding<ScalarRegisters # ReadOnlyRegisters # InlineIntegers # OnlyFor<NoHalves, InlineFloatCases>.Cases #
+                        [(literal 255)]>;
 def ScalarOrInline : Coding<ScalarValues>;
 def VectorRegister : Coding<[(registers 256, 256, 0)]>;
 def AccumulatorRegister : Coding<[(registers 512, 256, 0)]>;
@@ -67,12 +77,10 @@ def OnlyLiteral : Coding<[(literal 0)]>;
 
 // For the vector ALU, which has a literal in its long encodings from gfx10 on. The short ones of gfx11 spend the top bit
 // of a 16-bit operand's register number on the half.
-def NoHalves : TypeList<[i1] # Types32 # Types64 # Tuples>;
-def NoMasks : TypeList<Types16 # Types32 # Types64 # Tuples>;
 class ShortVectors<int number> {
   list<dag> Cases = [(registers 256, 256, number, NoHalves), (registers 256, 256, number, GFX9), (registers 256, 128, number)];
 }
 def ShortVector : Coding<ShortVectors<0>.Cases>;
 def ShortSource : Coding<ShortVectors<256>.Cases # ScalarValues # [(literal 255)]>;
 def LongSource : Coding<[(registers 256, 256, 256)] # ScalarRegisters # ReadOnlyRegisters #
-    !foreach(case, InlineConstants # [(literal 255, RDNA)], !con(case, !setdagop((numbers NoMasks), !getdagop(case))))>;
+                        OnlyFor<NoMasks, InlineConstants # [(literal 255, RDNA)]>.Cases>;

@@ -69,11 +69,11 @@ class AlsoAs<list<dag> forms> { list<dag> ShortForms = forms; }
 //===--- Scalar ---===//
 
 def SOP1_Layout : Layout<32, "{ $d}{${d?}${a?},}{ $a}",
-    [(set 23, 9, 0x17d), (opcode 8, 8), (ScalarRegister $d, 16, 7), (ScalarSource $a, 0, 8)]>;
+    [(set 23, 9, 0x17d), (opcode 8, 8), (ScalarRegister $d, 16, 7), (WordSource $a, 0, 8)]>;
 def SOP2_Layout : Layout<32, " $d, $a, $b",
     [(set 30, 2, 2), (opcode 23, 7), (ScalarRegister $d, 16, 7), (ScalarSource $a, 0, 8), (ScalarSource $b, 8, 8)]>;
 def SOPC_Layout : Layout<32, " $a, $b",
-    [(set 23, 9, 0x17e), (opcode 16, 7), (ScalarSource $a, 0, 8), (ScalarSource $b, 8, 8)]>;
+    [(set 23, 9, 0x17e), (opcode 16, 7), (WordSource $a, 0, 8), (WordSource $b, 8, 8)]>;
 def SOPP_Layout : Layout<32, "{ $a}", [(set 23, 9, 0x17f), (opcode 16, 7), (Unsigned $a, 0, 16)]>;
 def SOPP_Branch : Layout<32, " $label", [(set 23, 9, 0x17f), (opcode 16, 7), (Signed $label, 0, 16)]>;
 
@@ -183,16 +183,19 @@ defvar HighFromHigh = [(set 59, 2, 3), (set 14, 1, 1)];
 def VOP3P_Layout : Layout<64, " $d, $a, $b{, $c}< op_sel:[" # EachSource<"#2">.Text # "]>< op_sel_hi:[" #
     EachSource<"!3">.Text # "]>< neg_lo:[" # EachSource<"#0">.Text # "]>< neg_hi:[" # EachSource<"#1">.Text # "]>" #
     "<${clamp?} clamp>", PackedSources # HighFromHigh>;
+// An assembler would take a literal for an `f16`.
+defvar NoLiterals = [(SourceOrInline $a), (SourceOrInline $b), (SourceOrInline $c)];
 def VOP3P_Mixed : Layout<64, " $d, $a, $b, $c< op_sel:[" # EachSource<"#2">.Text # "]>< op_sel_hi:[" #
-    EachSource<"#3">.Text # "]><${clamp?} clamp>", PackedSources>;
+    EachSource<"#3">.Text # "]><${clamp?} clamp>", PackedSources # NoLiterals>;
 
 class Vector<Layout long, list<int> opcodes, list<TypeSet> results, list<TypeSet> operands, list<dag> meaning>
     : Encoded<opcodes, results, operands, meaning> {
   int AlwaysClamps = 0;
   int ScalarLimit = 2;
   list<dag> FormatForms = [];
+  list<string> LongMnemonics = Mnemonics;
   let Forms = !if(AlwaysClamps, []<dag>, ShortForms # FormatForms) #
-              [(form long, Mnemonics, opcodes, Generations, (given $clamp, AlwaysClamps), (limit ScalarLimit))];
+              [(form long, LongMnemonics, opcodes, Generations, (given $clamp, AlwaysClamps), (limit ScalarLimit))];
   let Runs = InEachLane;
   let Traits = [VectorAlu] # MoreTraits;
   let Latency = 5;

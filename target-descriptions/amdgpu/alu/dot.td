@@ -29,7 +29,7 @@ let MoreTraits = [DotProduct], Needed = [HasDot9] in {
 }
 
 // `f` and `g` say which of the factors are signed, in the bits that would negate them.
-def VOP3P_Signs : Layout<64, " $d, $a, $b, $c< neg_lo:[${f#0},${g#0},0]>" # ClampText,
+def VOP3P_Signs : Layout<64, " $d, $a, $b, $c< neg_lo:[${f#0},${g#0},0]><${clamp?} clamp>",
     VOP3P_Prefix # LongSources # HighFromHigh # [(VectorRegister $d, 0, 8), (Unsigned $f, 61, 1), (Unsigned $g, 62, 1)]>;
 multiclass DotOfEitherSign<list<int> opcodes, SDNode node, SDNode signed_node> {
   def NAME : Vector<VOP3P_Signs, opcodes, [VgprI32], [SrcI32, SrcI32, SrcI32, Imm32, Imm32, Clamp],

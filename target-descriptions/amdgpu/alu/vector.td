@@ -149,8 +149,13 @@ def V_BFE_U32 : OnFields<[0x1c8, 0x210, 0x210], BFE_U32>;
 def V_BFE_I32 : OnFields<[0x1c9, 0x211, 0x211], BFE_I32>;
 def V_BFI_B32 : VOP3<[0x1ca, 0x212, 0x212], [VgprInt], [SrcInt, SrcInt, SrcInt], [(or (and $a, $b), (and (xor $a, -1), $c))]>;
 def V_BFM_B32 : LongI32<[0x293, 0x31d, 0x31d], (BFM $a, $b)>;
-def V_ALIGNBIT_B32 : OfThreeWords<[0x1ce, 0x216, 0x216], (fshr $a, $b, $c)>;
-def V_ALIGNBYTE_B32 : OfThreeWords<[0x1cf, 0x217, 0x217], (amd_alignbyte $a, $b, $c)>;
+// From gfx11 on the count is a 16-bit operand, which not every constant fits.
+def SmallCount : Coding<[(registers 0, 512, 0), (numbers 0, 64, 0)]>;
+class Aligning<list<int> opcodes, dag meaning> : OfThreeWords<opcodes, meaning> {
+  let Forms = [(form VOP3_Layout, Mnemonics, opcodes, Generations, (SmallCount $c))];
+}
+def V_ALIGNBIT_B32 : Aligning<[0x1ce, 0x216, 0x216], (fshr $a, $b, $c)>;
+def V_ALIGNBYTE_B32 : Aligning<[0x1cf, 0x217, 0x217], (amd_alignbyte $a, $b, $c)>;
 def V_PERM_B32 : VOP3<[0x1ed, 0x244, 0x244], [VgprWord], [SrcWord, SrcWord, SrcI32], [(PERM $a, $b, $c)]>;
 
 class VectorCount<list<int> opcodes, SDNode node> : VOP1<opcodes, [VgprI32], [SrcI32], [(node $a)]>;

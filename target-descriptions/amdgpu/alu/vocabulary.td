@@ -52,6 +52,7 @@ class ShortOpcodes<list<int> opcodes> {
 }
 class VOP2Or3<list<int> opcodes, list<TypeSet> results, list<TypeSet> operands, list<dag> meaning>
     : VOP3<opcodes, results, operands, meaning> {
+  let LongMnemonics = !foreach(i, [0, 1, 2], Mnemonics[i] # !if(!lt(ShortOpcodes<opcodes>.List[i], 0), "", "_e64"));
   let FormatForms = [
     (form VOP2_Short, Mnemonics, ShortOpcodes<opcodes>.List, Generations, (limit ScalarLimit)),
     (form VOP2_Short, SwappedMnemonics, ShortOpcodes<SwappedOpcodes>.List, Generations, (swap $a, $b))];
