@@ -44,8 +44,10 @@ defm V_CMP : VectorComparisons<"f16", [0x20, 0x00, 0x00], ModF16, FloatRelations
 defm V_CMP : VectorComparisons<"f32", [0x40, 0x10, 0x10], ModF32, FloatRelations>;
 defm V_CMP : VectorComparisons<"f64", [0x60, 0x20, 0x20], ModF64, FloatRelations, [DoublePrecision]>;
 
+// It takes `$b` as a half, which rules out the short form and large constants.
+def ClassBits : Coding<[(registers 0, 512, 0), (numbers 0, 1023, 0)]>;
 def V_CMP_CLASS_F16 : VOPC<[0x14, 0x7d, 0x7d], [ModF16, SrcI32], [(FP_CLASS $a, $b)]> {
-  let FormatForms = []; // The short form takes `$b` as a half.
+  let Forms = [(form VOPC_Long, Mnemonics, Opcodes, Generations, (ClassBits $b))];
 }
 def V_CMP_CLASS_F32 : VOPC<[0x10, 0x7e, 0x7e], [ModF32, SrcI32], [(FP_CLASS $a, $b)]>;
 def V_CMP_CLASS_F64 : VOPC<[0x12, 0x7f, 0x7f], [ModF64, SrcI32], [(FP_CLASS $a, $b)]>, Is<[DoublePrecision]>;
