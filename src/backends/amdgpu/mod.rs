@@ -2,16 +2,19 @@
 
 pub mod abi;
 pub mod occupancy;
+mod output;
+mod timing;
 
 use std::sync::Arc;
 
 use tdforge_codegen_core::backend::{self, Backend, Job, Output};
+use tdforge_codegen_core::emit::Counts;
 use tdforge_codegen_core::ir::Body;
 use tdforge_codegen_core::machine::{self, Function};
 use tdforge_codegen_core::passes::*;
 use tdforge_codegen_core::pipeline::{self, Pass};
 use tdforge_codegen_core::target::Subtarget;
-use tdforge_codegen_core::{Diagnostic, Result, Unit};
+use tdforge_codegen_core::{Result, Unit};
 use tdforge_generated::amdgpu::{TARGET, data, node, traits};
 
 use abi::{ModulePlan, Plan};
@@ -42,6 +45,7 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
         machine::exec::run(function, cx.target, &data::mask_instructions::Masks);
         Ok(())
     }),
+    Pass::planned("schedule", timing::schedule),
     Pass::optional("short-masks", |function, cx| {
         machine::short_masks::run(function, cx.target, &data::fixed_register::VCC);
         Ok(())
@@ -63,6 +67,9 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
         machine::pair::run(function, cx.target, &data::pairing::DualIssue, data::pairable::ALL);
         Ok(())
     }),
+    Pass::optional("avoid-hazards", timing::avoid_hazards).leaving_ssa(),
+    Pass::required("waits", timing::insert_waits).leaving_ssa(),
+    Pass::required("hazards", timing::fix_hazards).leaving_ssa(),
     Pass::required("long-branches", machine::encode::long_branches::run).leaving_ssa(),
     Pass::planned("entry-code", abi::entry_code).leaving_ssa(),
 ];
@@ -81,13 +88,20 @@ fn compile(job: Job) -> Result<Output> {
     let (inspection, mask_units) = (&request.inspection, abi::mask_units(&target));
     let module_plan = Arc::new(log.time(inspection, "plan", || ModulePlan::new(&unit, &bodies, request))?);
 
-    let usages = backend::compile_functions(unit, bodies, &[], request, &mut log, |id, body, cx, log| {
+    let finished = backend::compile_functions(unit, bodies, &[], request, &mut log, |id, body, cx, log| {
         let plan = Plan::new(&module_plan, id, inspection);
         pipeline::run(PASSES, body, cx, &plan, &plan.inspection, log)?;
         let mut function = log.time(inspection, "lower", || machine::lower::run(body, cx, mask_units))?;
         pipeline::run(MACHINE_PASSES, &mut function, cx, &plan, inspection, log)?;
-        Ok(abi::Usage::of(id, &function, &target))
+        let code = log.time(inspection, "encode", || output::Code::new(id, &function, cx, request.file_type))?;
+        Ok((abi::Usage::of(id, &function, &target), code))
     })?;
-    abi::describe(&unit, &module_plan, &usages)?;
-    Err(Diagnostic::new("this build cannot write AMDGPU code"))
+    let (usages, functions): (Vec<_>, Vec<_>) = finished.into_iter().unzip();
+    let mut counts = Counts::default();
+    functions.iter().for_each(|function| counts += function.counts);
+    let description = log.time(inspection, "describe", || abi::describe(&unit, &module_plan, &usages))?;
+    let (bytes, extension) =
+        log.time(inspection, "module", || output::write(&unit, functions, &description, request.file_type))?;
+    let kernels = description.kernels.iter().map(|kernel| output::figures(&unit, kernel)).collect();
+    Ok(Output { bytes, extension, counts, kernels, log })
 }

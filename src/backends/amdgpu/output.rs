@@ -105,7 +105,11 @@ pub fn write(
                 let name = &object.symbols[kernel.symbol.as_u32() as usize].name;
                 text += "\n\t.section .rodata\n";
                 let name = declare(&ObjectSymbol { name: name.clone(), definition: None, ..*descriptor }, &mut text)?;
-                let _ = writeln!(text, "\t.p2align 6\n\t.amdhsa_kernel {name}\n{}\t.end_amdhsa_kernel", kernel.directives());
+                let _ = writeln!(
+                    text,
+                    "\t.p2align 6\n\t.amdhsa_kernel {name}\n{}\t.end_amdhsa_kernel",
+                    kernel.directives()
+                );
             }
             write_assembly(&object, &format, &mut text)?;
             let _ = writeln!(text, "\n\t.amdgpu_metadata\n{}\t.end_amdgpu_metadata", description.yaml());
@@ -121,9 +125,16 @@ fn add_descriptor(object: &mut Object, rivals: &[&Symbol], kernel: &Kernel) -> R
     if let Some(taken) = rivals.iter().find(|symbol| *symbol.name == *name) {
         return Err(Diagnostic::at(taken.offset, "a kernel's descriptor needs this name"));
     }
-    let entry = Reference { offset: ENTRY_FIELD, size: 8, fixup: &data::fixup::DataDistance, symbol: index, addend: ENTRY_FIELD as i64 };
+    let entry = Reference {
+        offset: ENTRY_FIELD,
+        size: 8,
+        fixup: &data::fixup::DataDistance,
+        symbol: index,
+        addend: ENTRY_FIELD as i64,
+    };
     let (bytes, references) = (kernel.descriptor.to_vec(), vec![entry]);
-    let definition = Definition { section: Section::ReadOnly, align: 64, size: 64, bytes, references, text: Vec::new() };
+    let definition =
+        Definition { section: Section::ReadOnly, align: 64, size: 64, bytes, references, text: Vec::new() };
     let ObjectSymbol { binding, visibility, .. } = object.symbols[index];
     if visibility == Visibility::Default && binding != Binding::Local {
         object.symbols[index].visibility = Visibility::Protected;

@@ -24,9 +24,13 @@ pub fn schedule(function: &mut Function, cx: &Context, plan: &Plan) -> Result<()
         let occupancy = Occupancy::new(cx.target);
         let limit = occupancy.budget(cx, plan.lds_bytes(), &plan.inspection);
         schedule::run(function, cx, |[scalars, vectors]| {
-            let step = occupancy.step(Registers { scalars: scalars.min(limit.scalars), vectors: vectors.min(limit.vectors) });
+            let step =
+                occupancy.step(Registers { scalars: scalars.min(limit.scalars), vectors: vectors.min(limit.vectors) });
             let most = step.vectors.min(limit.vectors).min(ADDRESSABLE_VECTORS);
-            [step.scalars.min(limit.scalars).saturating_sub(SPARE_SCALARS), (most - most / 16).saturating_sub(SPARE_VECTORS)]
+            [
+                step.scalars.min(limit.scalars).saturating_sub(SPARE_SCALARS),
+                (most - most / 16).saturating_sub(SPARE_VECTORS),
+            ]
         });
     }
     Ok(())

@@ -15,7 +15,8 @@ pub fn definitions(description: &Description) -> Result<TokenStream> {
         return Err(Error::at(&extra.location, "there can be at most 128 traits"));
     }
     let traits = model.traits.iter().enumerate().map(|(bit, record)| {
-        let (name, source, bit) = (constant(&function(&record.id).to_string()), source(&record.location), number(bit));
+        let (name, source, bit) =
+            (constant(&heck::ToSnakeCase::to_snake_case(&*record.id)), source(&record.location), number(bit));
         quote!(#source pub const #name: Traits = Traits(1 << #bit);)
     });
     let exports = model.exports.iter().map(|export| class(description, export)).collect::<Result<Vec<_>>>()?;

@@ -35,7 +35,8 @@ pub fn definitions(description: &Description, sets: &RuleSets) -> Result<TokenSt
             let root = &description.ordered_nodes[group[0].root].id;
             // A target's `SETCC` and the generic `setcc` need different names.
             let mark = if root.contains(char::is_uppercase) { "isd_" } else { "" };
-            let (function, opcode) = (ident(&format!("{name}_{mark}{}", root.to_lowercase())), opcode(description, root));
+            let (function, opcode) =
+                (ident(&format!("{name}_{mark}{}", root.to_lowercase())), opcode(description, root));
             code.extend(quote!(fn #function(m: &mut Matcher, v: Value) -> bool { #body false }));
             arms.push(quote!(#opcode => #function(m, v),));
         }
