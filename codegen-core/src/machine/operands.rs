@@ -63,10 +63,8 @@ pub fn run(function: &mut Function, cx: &Context) -> Result<()> {
 impl Legalizer<'_> {
     fn instruction(&mut self, inst: &Inst) -> Result<()> {
         let Some(info) = self.cx.target.instruction(inst.opcode) else {
-            if let (op::COPY, &[to, Operand::Constant(number)]) = (inst.opcode, self.function.all(inst))
-                && let [unit] = self.function.units(to)
-            {
-                self.constants.insert(*unit, number);
+            if let (op::COPY, &[to, from]) = (inst.opcode, self.function.all(inst)) {
+                self.plain_copy(inst, to, from);
             }
             return Ok(());
         };
@@ -88,6 +86,19 @@ impl Legalizer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Notes a copy of a constant, and takes a per-lane value to a fixed register by way of a shared one.
+    fn plain_copy(&mut self, inst: &Inst, to: Operand, from: Operand) {
+        let is_per_lane = |&unit: &Unit| self.cx.target.is_per_lane(self.function.banks[unit]);
+        match (to, from, self.function.units(to)) {
+            (_, Operand::Constant(number), &[unit]) => _ = self.constants.insert(unit, number),
+            (Operand::Physical { len, .. }, ..) if self.function.units(from).iter().any(is_per_lane) => {
+                let shared = self.new_copy(inst, from, self.cx.target.bank_for(false), len);
+                self.function.operands_mut(inst)[0] = shared;
+            }
+            _ => {}
+        }
     }
 
     /// The bank of a virtual register whose units are all in one.
