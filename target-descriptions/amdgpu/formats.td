@@ -229,7 +229,9 @@ class VOP3P<list<int> opcodes, list<TypeSet> results, list<TypeSet> operands, li
 }
 // Its sources are `Modified`, and may have `FROM_HALF`.
 class VOP3P_MIX<list<int> opcodes, list<TypeSet> results, list<TypeSet> operands, list<dag> meaning>
-    : Vector<VOP3P_Mixed, opcodes, results, operands, meaning>;
+    : Vector<VOP3P_Mixed, opcodes, results, operands, meaning> {
+  let Traits = [VectorAlu, MixedPrecision] # MoreTraits;
+}
 
 //===--- Data-parallel primitives ---===//
 

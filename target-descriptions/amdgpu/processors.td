@@ -37,6 +37,7 @@ def HasGfx8 : Feature<"gfx8-insts">;
 def HasGfx9 : Feature<"gfx9-insts">;
 def HasGfx90a : Feature<"gfx90a-insts">;
 def HasGfx940 : Feature<"gfx940-insts">;
+def HasGfx950 : Feature<"gfx950-insts">;
 def HasLerp : Feature<"lerp-inst">;
 def HasMai : Feature<"mai-insts">;
 def HasQsad : Feature<"qsad-insts">;

@@ -7,6 +7,7 @@ def DoublePrecision : Trait;
 def Comparison : Trait;     // `v_cmp_*`
 def DotProduct : Trait;
 def Packed : Trait;         // VOP3P arithmetic.
+def MixedPrecision : Trait; // `v_fma_mix*`
 def Matrix : Trait;         // WMMA and MFMA.
 def SingleMatrix : Trait;   // An MFMA whose factors are `f32`.
 foreach count = [2, 4, 8, 16] in def Passes # count : Trait; // How long an MFMA takes.
@@ -22,6 +23,7 @@ def FlatMemory : Trait;     // May reach LDS too.
 def BufferMemory : Trait;
 def ScratchMemory : Trait;
 def DataShare : Trait;      // `ds_*`
+def Invalidation : Trait; // It empties a cache.
 def Message : Trait;
 def Barrier : Trait;
 def Call : Trait;

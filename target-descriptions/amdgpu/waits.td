@@ -18,12 +18,16 @@ multiclass ScalarEvents<Predicate generation, WaitCounter counter> {
 }
 
 // On gfx9, loads and stores share a counter, and a flat access may end early on either of its two.
-def : Counted<GFX9, LoadCount, [VectorMemory]>;
+let Unless = [FlatMemory], OverwritesInOrder = true in def : Counted<GFX9, LoadCount, [VectorMemory]>;
 def : Counted<GFX9, ShortDataShareCount, [DataShare]>;
-let Scrambles = true in def : Counted<GFX9, ShortDataShareCount, [FlatMemory]>;
+let Scrambles = true in foreach counter = [LoadCount, ShortDataShareCount] in def : Counted<GFX9, counter, [FlatMemory]>;
 defm : ScalarEvents<GFX9, ShortDataShareCount>;
 
-let WithoutResult = false in def : Counted<RDNA, LoadCount, [VectorMemory]>;
+let WithoutResult = false in {
+  let OverwritesInOrder = true in def : Counted<GFX11, LoadCount, [VectorMemory]>;
+  def : Counted<GFX12, LoadCount, [VectorMemory]>;
+}
+let Numbered = false in def : Counted<GFX12, LoadCount, [Invalidation]>;
 let WithResult = false in def : Counted<RDNA, StoreCount, [VectorMemory]>;
 def : Counted<RDNA, DataShareCount, [DataShare, FlatMemory]>;
 defm : ScalarEvents<GFX11, DataShareCount>;

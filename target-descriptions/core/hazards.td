@@ -14,7 +14,11 @@ class HazardSide<list<Trait> traits, list<UnitRange> ranges> {
   list<Instruction> Instructions = [];
   list<Trait> With = [];
   list<Trait> Unless = [];
-  // With no ranges, the side has no registers and the instruction alone counts.
+  bit Stores = false;
+  // If its second operand is a constant, that has these bits set, and these clear.
+  int FlagsSet = 0;
+  int FlagsClear = 0;
+  // With no ranges, the side has no registers and the instruction alone counts. Then `Writes` asks for a result.
   list<UnitRange> Ranges = ranges;
   bit Writes = false;
   bit Reads = false;
@@ -22,11 +26,12 @@ class HazardSide<list<Trait> traits, list<UnitRange> ranges> {
   list<int> Operands = [];
   int MinWidth = 1;
   bit MasksOnly = false;
-  // Only a result that shares a register with an operand.
+  // With no ranges: only an instruction whose result shares a register with an operand.
   bit SelfOverlap = false;
 }
-def : Export<"HazardSide", ["Traits", "Instructions", "With", "Unless", "Ranges", "Writes", "Reads", "Operands",
-                            "MinWidth", "MasksOnly", "SelfOverlap"], "machine::hazards::Side">;
+def : Export<"HazardSide", ["Traits", "Instructions", "With", "Unless", "Stores", "FlagsSet", "FlagsClear", "Ranges",
+                            "Writes", "Reads", "Operands", "MinWidth", "MasksOnly", "SelfOverlap"],
+             "machine::hazards::Side">;
 
 // An instruction that resolves hazards.
 class HazardFix<Instruction instruction> {
@@ -35,10 +40,12 @@ class HazardFix<Instruction instruction> {
   list<int> Mask = [];
   // If not 0, its operand is one less than the instructions that it stands for, which are at most this many.
   int Repeats = 0;
-  // It follows the later instruction, in place of preceding it.
+  // It follows the later instruction, in place of preceding it. Such a hazard ends when its registers are written.
   bit After = false;
+  // Hazards are resolved before a call or a return, which itself stands for this many instructions.
+  int AtExits = 0;
 }
-def : Export<"HazardFix", ["Instruction", "Mask", "Repeats", "After"], "machine::hazards::Fix">;
+def : Export<"HazardFix", ["Instruction", "Mask", "Repeats", "After", "AtExits"], "machine::hazards::Fix">;
 
 defvar Forever = 255;
 
@@ -49,17 +56,20 @@ class Hazard<HazardSide earlier, HazardSide later, int distance, HazardFix fix> 
   HazardSide Later = later;
   int Distance = distance;
   HazardFix Fix = fix;
-  // If not empty, only instructions with one of these traits count toward the distance.
+  // An instruction counts toward the distance if it has one of `Counted`, or that is empty, and none of `Uncounted`.
   list<Trait> Counted = [];
-  // An instruction with one of these ends it.
+  list<Trait> Uncounted = [];
+  // An instruction with one of the first ends it, as do two with one of the second.
   list<Trait> EndedBy = [];
-  // At most one of each: an instruction that has to come between the two, and one that has to touch the register
-  // somewhere in the program. The latter stands for aligned pairs of registers.
+  list<Trait> EndedByTwo = [];
+  // At most one: an instruction that has to come between the two.
   list<HazardSide> Between = [];
-  list<HazardSide> Elsewhere = [];
+  // At most one: an instruction that has to have touched the register, or its mate in an aligned pair, at any time before.
+  list<HazardSide> Before = [];
   // It does not arise if both are the same instruction, or name exactly the same registers.
   bit SparesSameOpcode = false;
   bit SparesSameRegisters = false;
 }
-def : Export<"Hazard", ["Predicates", "Earlier", "Later", "Distance", "Fix", "Counted", "EndedBy", "Between", "Elsewhere",
-                        "SparesSameOpcode", "SparesSameRegisters"], "machine::hazards::Hazard">;
+def : Export<"Hazard", ["Predicates", "Earlier", "Later", "Distance", "Fix", "Counted", "Uncounted", "EndedBy",
+                        "EndedByTwo", "Between", "Before", "SparesSameOpcode", "SparesSameRegisters"],
+             "machine::hazards::Hazard">;

@@ -19,13 +19,17 @@ class WaitEvent<WaitCounter counter, list<Trait> traits> : Predicated {
   bit WithResult = true;
   bit WithoutResult = true;
   bit InOrder = true;
+  // If false, only a wait for a count of 0 is taken to cover it, and it has no place in the order of other events.
+  bit Numbered = true;
   // While one is under way, no counter is in order.
   bit Scrambles = false;
   // It reads through a cache that stores bypass, so a store has to wait for it unless its access is invariant.
   bit PrecedesStores = false;
+  // Its results arrive in order, so one need not wait for another of the same event that fills the same register.
+  bit OverwritesInOrder = false;
 }
 def : Export<"WaitEvent", ["Predicates", "Counter", "Traits", "Unless", "WithResult", "WithoutResult", "InOrder",
-                           "Scrambles", "PrecedesStores"], "machine::waits::Event">;
+                           "Numbered", "Scrambles", "PrecedesStores", "OverwritesInOrder"], "machine::waits::Event">;
 
 // The bits of an instruction's constant that hold the count for `counter`, the lowest first.
 class WaitField<WaitCounter counter, int mask> {

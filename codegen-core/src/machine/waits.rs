@@ -29,8 +29,10 @@ pub struct Event {
     pub with_result: bool,
     pub without_result: bool,
     pub in_order: bool,
+    pub numbered: bool,
     pub scrambles: bool,
     pub precedes_stores: bool,
+    pub overwrites_in_order: bool,
 }
 
 pub struct Field {
@@ -91,6 +93,11 @@ struct Walker<'a> {
     waits: SmallVec<[&'static Wait; 12]>,
     /// The counters of `waits`.
     counters: SmallVec<[&'static Counter; COUNTERS]>,
+    /// A bit for each event: those of each counter, those that are not in order, and so on.
+    events_of: [u16; COUNTERS],
+    unordered: u16,
+    unnumbered: u16,
+    scrambling: u16,
     /// The union of the events' traits.
     counted: Traits,
     /// Operations are numbered as they begin. Those up to `done` have ended.
@@ -135,7 +142,7 @@ pub fn run(function: &mut Function, cx: &Context, tables: &Tables) {
             if let Some((_, request)) = requests.next_if(|request| request.0 == position) {
                 walker.emit(function, request, &mut new);
             }
-            new.extend(old.get(position).filter(|inst| walker.wait_of(inst).is_none()));
+            new.extend(old.get(position).filter(|inst| walker.wait_of(function, inst).is_none()));
         }
         function.blocks[block].insts = new;
     }
@@ -143,7 +150,8 @@ pub fn run(function: &mut Function, cx: &Context, tables: &Tables) {
 
 /// The positions of the bits of `mask`, each with its place among them.
 fn bits(mask: u16) -> impl Iterator<Item = (usize, usize)> {
-    (0..16).filter(move |bit| mask >> bit & 1 != 0).enumerate()
+    let rest = std::iter::successors(Some(mask), |rest| Some(rest & rest.wrapping_sub(1)));
+    rest.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize).enumerate()
 }
 
 impl<'a> Walker<'a> {
@@ -151,9 +159,16 @@ impl<'a> Walker<'a> {
         let events: SmallVec<_> = tables.events.iter().copied().filter(|row| cx.target.has(row.predicates)).collect();
         let waits: SmallVec<_> = tables.waits.iter().copied().filter(|row| cx.target.has(row.predicates)).collect();
         let single = |wait: &&&Wait| !wait.needs_all;
+        let those = |test: &dyn Fn(&Event) -> bool| {
+            events.iter().enumerate().fold(0, |all, (bit, event): (_, &&Event)| all | u16::from(test(event)) << bit)
+        };
         Walker {
             cx,
             tables,
+            events_of: std::array::from_fn(|counter| those(&|event| usize::from(event.counter.number) == counter)),
+            unordered: those(&|event| !event.in_order),
+            unnumbered: those(&|event| !event.numbered),
+            scrambling: those(&|event| event.scrambles),
             counters: waits.iter().filter(single).flat_map(|wait| wait.fields).map(|field| field.counter).collect(),
             counted: Traits(events.iter().fold(0, |all, event: &&Event| all | event.traits.0)),
             events,
@@ -201,25 +216,27 @@ impl<'a> Walker<'a> {
         self.touched.push(register);
     }
 
-    fn wait_of(&self, inst: &Inst) -> Option<&'static Wait> {
-        self.waits.iter().copied().find(|wait| wait.instruction == inst.opcode)
-    }
-
-    fn pending(&self) -> impl Iterator<Item = &'static Event> {
-        bits(self.pending_events).map(|(_, event)| self.events[event])
+    /// The kind of wait that an instruction is, and its constant.
+    #[inline]
+    fn wait_of(&self, function: &Function, inst: &Inst) -> Option<(&'static Wait, i64)> {
+        let &[Operand::Constant(constant)] = function.all(inst) else { return None };
+        self.waits.iter().find(|wait| wait.instruction == inst.opcode).map(|&wait| (wait, constant))
     }
 
     fn is_in_order(&self, counter: usize) -> bool {
-        let mut own = self.pending().filter(|event| usize::from(event.counter.number) == counter);
-        own.next().is_none_or(|event| event.in_order) && own.next().is_none() && !self.pending().any(|e| e.scrambles)
+        let own = self.pending_events & self.events_of[counter] & !self.unnumbered;
+        own.count_ones() <= 1 && own & self.unordered == 0 && self.pending_events & self.scrambling == 0
     }
 
+    /// `spared` has a bit for each counter whose loads need not be waited for.
     #[inline]
-    fn await_register(&mut self, register: Register, request: &mut Request) {
-        if self.filled_by[register.index()] == 0 {
+    fn await_register(&mut self, register: Register, spared: u8, request: &mut Request) {
+        let counters = self.filled_by[register.index()] & !spared;
+        if counters == 0 {
             return;
         }
-        for (_, counter) in bits(std::mem::take(&mut self.filled_by[register.index()]).into()) {
+        self.filled_by[register.index()] &= spared;
+        for (_, counter) in bits(counters.into()) {
             let number = self.numbers[register.index()][counter];
             if number > self.done[counter] {
                 let later = if self.is_in_order(counter) { self.begun[counter] - number } else { 0 };
@@ -237,9 +254,11 @@ impl<'a> Walker<'a> {
         if request == NOTHING {
             return None;
         }
-        for counter in self.counters.clone() {
+        for counter in &self.counters {
             let index = usize::from(counter.number);
-            if request[index] == NO_WAIT || self.begun[index] - self.done[index] <= request[index].into() {
+            let covers_more = request[index] == 0 && self.pending_events & self.events_of[index] & self.unnumbered != 0;
+            if request[index] == NO_WAIT || self.begun[index] - self.done[index] <= request[index].into() && !covers_more
+            {
                 request[index] = NO_WAIT;
                 continue;
             }
@@ -249,8 +268,7 @@ impl<'a> Walker<'a> {
                 self.done[index] = self.begun[index] - u32::from(request[index]);
             }
             if request[index] == 0 {
-                let own = self.events.iter().enumerate().filter(|entry| entry.1.counter.number == counter.number);
-                self.pending_events &= !own.fold(0, |all, (event, _)| all | 1 << event);
+                self.pending_events &= !self.events_of[index];
             }
         }
         Some(request).filter(|request| *request != NOTHING)
@@ -265,7 +283,7 @@ impl<'a> Walker<'a> {
         }
         for (position, inst) in insts.iter().enumerate() {
             let Some(info) = self.cx.target.instruction(inst.opcode) else { continue };
-            if let (Some(wait), [Operand::Constant(constant)]) = (self.wait_of(inst), function.operands(inst)) {
+            if let Some((wait, constant)) = self.wait_of(function, inst) {
                 for Field { counter, mask } in wait.fields {
                     let count = bits(*mask).fold(0, |count, (place, bit)| count | (constant >> bit & 1) << place) as u8;
                     let wanted = &mut request[usize::from(counter.number)];
@@ -274,18 +292,24 @@ impl<'a> Walker<'a> {
                 continue;
             }
             let implicit = info.reads.iter().chain(info.clobbers).map(|fixed| fixed.operand(function.mask_units));
-            for operand in function.all(inst).iter().copied().chain(implicit) {
-                operand.registers().for_each(|register| self.await_register(register, &mut request));
+            for operand in function.operands(inst).iter().copied().chain(implicit) {
+                operand.registers().for_each(|register| self.await_register(register, 0, &mut request));
+            }
+            let results = function.results(inst);
+            let events = self.events(info.traits, !results.is_empty());
+            let spared = self.overtaken_by_none(events);
+            for result in results {
+                result.registers().for_each(|register| self.await_register(register, spared, &mut request));
             }
             if info.properties.contains(Properties::MAY_STORE) && self.may_store_to_cached(inst, info.properties) {
-                self.await_register(MEMORY, &mut request);
+                self.await_register(MEMORY, 0, &mut request);
             }
             if info.traits.intersects(self.tables.returns) {
                 self.drain(&mut request);
             }
             requests.extend(self.satisfy(std::mem::replace(&mut request, NOTHING)).map(|needed| (position, needed)));
-            if info.traits.intersects(self.counted) {
-                self.begin(function, inst, info.traits);
+            if events != 0 {
+                self.begin(function, inst, events);
             } else if info.traits.intersects(self.tables.calls) {
                 // The callee waits, and may leave anything under way on the counters that it need not wait for.
                 let mut drained = NOTHING;
@@ -304,18 +328,33 @@ impl<'a> Walker<'a> {
             || target.spaces_overlap(inst.access().space(), target.tables.global_space)
     }
 
-    fn begin(&mut self, function: &Function, inst: &Inst, traits: Traits) {
-        let results = function.results(inst);
-        for (index, event) in self.events.clone().into_iter().enumerate() {
-            let applies = if results.is_empty() { event.without_result } else { event.with_result };
-            if !applies || !traits.intersects(event.traits) || traits.intersects(event.unless) {
-                continue;
-            }
+    /// A bit for each event that an instruction causes.
+    #[inline]
+    fn events(&self, traits: Traits, has_result: bool) -> u16 {
+        if !traits.intersects(self.counted) {
+            return 0;
+        }
+        self.events.iter().enumerate().fold(0, |all, (bit, event)| {
+            let applies = if has_result { event.with_result } else { event.without_result };
+            all | u16::from(applies && traits.intersects(event.traits) && !traits.intersects(event.unless)) << bit
+        })
+    }
+
+    /// The bit of the counter whose loads these events will follow into a register anyway, if there is one.
+    #[inline]
+    fn overtaken_by_none(&self, events: u16) -> u8 {
+        let only = self.events.get(events.trailing_zeros() as usize).filter(|_| events.is_power_of_two());
+        only.filter(|event| event.overwrites_in_order).map_or(0, |event| 1 << event.counter.number)
+    }
+
+    fn begin(&mut self, function: &Function, inst: &Inst, events: u16) {
+        self.pending_events |= events;
+        for (_, index) in bits(events & !self.unnumbered) {
+            let event = self.events[index];
             let counter = usize::from(event.counter.number);
             self.begun[counter] += 1;
-            self.pending_events |= 1 << index;
             let memory = (event.precedes_stores && !inst.access().invariant()).then_some(MEMORY);
-            for register in results.iter().flat_map(|result| result.registers()).chain(memory) {
+            for register in function.results(inst).iter().flat_map(|result| result.registers()).chain(memory) {
                 self.record(register, counter, self.begun[counter]);
             }
         }

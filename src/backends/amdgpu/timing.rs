@@ -1,7 +1,6 @@
 //! Gives the engine's scheduler, wait pass and hazard pass their tables and their budget.
 
 use tdforge_codegen_core::machine::{Function, hazards, schedule, waits};
-use tdforge_codegen_core::target::Traits;
 use tdforge_codegen_core::{Context, Result};
 use tdforge_generated::amdgpu::{data, traits};
 
@@ -15,7 +14,8 @@ const ADDRESSABLE_VECTORS: u32 = 256;
 
 static HAZARDS: hazards::Tables = hazards::Tables {
     hazards: data::hazard::ALL,
-    exits: Traits(traits::CALL.0 | traits::RETURN.0),
+    calls: traits::CALL,
+    returns: traits::RETURN,
     active_lanes: &data::fixed_register::EXEC,
 };
 

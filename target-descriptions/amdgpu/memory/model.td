@@ -17,10 +17,10 @@ class CacheControl<Layout layout, list<int> opcodes, list<TypeSet> operands> : E
   let Traits = MoreTraits;
 }
 def BUFFER_WBL2 : CacheControl<ControlGfx9, [40, -1, -1], [Imm32]>, Is<[VectorMemory]>;
-def BUFFER_INV : CacheControl<ControlGfx9, [41, -1, -1], [Imm32]>;
-def BUFFER_GL0_INV : CacheControl<ControlGfx11, [-1, 43, -1], []>;
-def BUFFER_GL1_INV : CacheControl<ControlGfx11, [-1, 44, -1], []>;
-def GLOBAL_INV : CacheControl<ControlGfx12, [-1, -1, 43], [Imm32]>;
+def BUFFER_INV : CacheControl<ControlGfx9, [41, -1, -1], [Imm32]>, Is<[Invalidation]>;
+def BUFFER_GL0_INV : CacheControl<ControlGfx11, [-1, 43, -1], []>, Is<[Invalidation]>;
+def BUFFER_GL1_INV : CacheControl<ControlGfx11, [-1, 44, -1], []>, Is<[Invalidation]>;
+def GLOBAL_INV : CacheControl<ControlGfx12, [-1, -1, 43], [Imm32]>, Is<[Invalidation]>;
 def GLOBAL_WB : CacheControl<ControlGfx12, [-1, -1, 44], [Imm32]>, Is<[VectorMemory]>;
 
 // These waits are requests: those that find nothing under way are dropped.

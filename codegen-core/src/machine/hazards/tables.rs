@@ -1,8 +1,8 @@
 //! The classes of `core/hazards.td`, and what they select of an instruction.
 
 use crate::ir::{Opcode, ty};
-use crate::machine::{FixedRegister, Function, Inst, Operand};
-use crate::target::{InstructionInfo, PredicateId, Traits};
+use crate::machine::{FixedRegister, Function, Inst, Operand, Register};
+use crate::target::{InstructionInfo, PredicateId, Properties, Traits};
 
 pub struct UnitRange {
     pub first: u16,
@@ -14,6 +14,9 @@ pub struct Side {
     pub instructions: &'static [Opcode],
     pub with: Traits,
     pub unless: Traits,
+    pub stores: bool,
+    pub flags_set: i64,
+    pub flags_clear: i64,
     pub ranges: &'static [&'static UnitRange],
     pub writes: bool,
     pub reads: bool,
@@ -23,12 +26,12 @@ pub struct Side {
     pub self_overlap: bool,
 }
 
-#[derive(PartialEq)]
 pub struct Fix {
     pub instruction: Opcode,
     pub mask: &'static [i64],
     pub repeats: u8,
     pub after: bool,
+    pub at_exits: u8,
 }
 
 pub struct Hazard {
@@ -38,17 +41,20 @@ pub struct Hazard {
     pub distance: u8,
     pub fix: &'static Fix,
     pub counted: Traits,
+    pub uncounted: Traits,
     pub ended_by: Traits,
+    pub ended_by_two: Traits,
     pub between: &'static [&'static Side],
-    pub elsewhere: &'static [&'static Side],
+    pub before: &'static [&'static Side],
     pub spares_same_opcode: bool,
     pub spares_same_registers: bool,
 }
 
 pub struct Tables {
     pub hazards: &'static [&'static Hazard],
-    /// Calls and returns. Every hazard is resolved before one.
-    pub exits: Traits,
+    /// Every hazard is resolved before a call or a return.
+    pub calls: Traits,
+    pub returns: Traits,
     /// Every instruction that runs in each lane reads it.
     pub active_lanes: &'static FixedRegister,
 }
@@ -67,25 +73,59 @@ impl Span {
     }
 
     #[inline]
+    pub fn all(operands: &[Operand]) -> impl Iterator<Item = Span> + Clone {
+        operands.iter().filter_map(|&operand| Span::of(operand))
+    }
+
+    #[inline]
     pub fn overlaps(self, other: Span) -> bool {
         let ends_after = |a: Span, b: Span| a.first + u16::from(a.len) > b.first;
         ends_after(self, other) && ends_after(other, self) || self.len == 0 || other.len == 0
     }
+
+    #[inline]
+    pub fn covers(self, other: Span) -> bool {
+        self.first <= other.first && other.first + u16::from(other.len) <= self.first + u16::from(self.len)
+    }
+
+    #[inline]
+    pub fn registers(self) -> impl Iterator<Item = Register> + Clone {
+        (self.first..self.first + u16::from(self.len)).map(Register)
+    }
 }
 
 impl Side {
-    pub fn takes(&self, opcode: Opcode, traits: Traits) -> bool {
-        let is_open = self.traits.0 == 0 && self.instructions.is_empty();
-        (is_open || traits.intersects(self.traits) || self.instructions.contains(&opcode))
-            && traits.contains(self.with)
-            && !traits.intersects(self.unless)
+    pub fn takes(&self, opcode: Opcode, info: &InstructionInfo) -> bool {
+        (self.admits(info.traits) || self.instructions.contains(&opcode))
+            && info.traits.contains(self.with)
+            && !info.traits.intersects(self.unless)
+            && (!self.stores || info.properties.contains(Properties::MAY_STORE))
+    }
+
+    /// False only if it takes no instruction whose traits are among these.
+    pub fn may_take(&self, traits: Traits) -> bool {
+        (self.admits(traits) || !self.instructions.is_empty()) && traits.contains(self.with)
+    }
+
+    fn admits(&self, traits: Traits) -> bool {
+        traits.intersects(self.traits) || self.traits.0 == 0 && self.instructions.is_empty()
     }
 
     /// Visits its registers in an instruction that it takes.
     #[inline]
     pub fn spans(&self, function: &Function, inst: &Inst, info: &InstructionInfo, mut visit: impl FnMut(Span)) {
+        let operands = function.operands(inst);
+        if let Some(Operand::Constant(flags)) = operands.get(1)
+            && (flags & self.flags_set != self.flags_set || flags & self.flags_clear != 0)
+        {
+            return;
+        }
         if self.ranges.is_empty() {
-            return visit(Span::default());
+            let counts = |result: Span| !self.self_overlap || Span::all(operands).any(|one| one.overlaps(result));
+            if !self.writes || Span::all(function.results(inst)).any(counts) {
+                visit(Span::default());
+            }
+            return;
         }
         let mut offer = |operand: Operand| {
             if let Some(span) = Span::of(operand)
@@ -95,12 +135,8 @@ impl Side {
                 visit(span);
             }
         };
-        let operands = function.operands(inst);
         if self.writes {
-            let is_read =
-                |span: Span| operands.iter().filter_map(|&one| Span::of(one)).any(|other| other.overlaps(span));
-            let counts = |result: &&Operand| !self.self_overlap || Span::of(**result).is_some_and(is_read);
-            function.results(inst).iter().filter(counts).for_each(|&result| offer(result));
+            function.results(inst).iter().for_each(|&result| offer(result));
             info.clobbers.iter().for_each(|fixed| offer(fixed.operand(function.mask_units)));
         }
         if self.reads && self.operands.is_empty() && !self.masks_only {
