@@ -48,7 +48,10 @@ struct Gap<'a> {
 impl Gap<'_> {
     fn lacks(&self, wanted: &Gap) -> Vec<String> {
         let counts = wanted.counts.iter().filter(|(name, count)| self.counts.get(*name).is_none_or(|own| own > count));
-        let no_ops = wanted.no_ops.iter().map(|(name, count)| (name, count.saturating_sub(*self.no_ops.get(name).unwrap_or(&0))));
+        let no_ops = wanted
+            .no_ops
+            .iter()
+            .map(|(name, count)| (name, count.saturating_sub(*self.no_ops.get(name).unwrap_or(&0))));
         (counts.map(|(name, count)| format!("{name}({count})")))
             .chain(no_ops.filter(|missing| missing.1 != 0).map(|(name, count)| format!("{count} x {name}")))
             .collect()
@@ -67,7 +70,8 @@ fn gaps<'a>(mir: &'a str, cpu: &str) -> Result<Vec<Vec<Vec<Gap<'a>>>>> {
             for (position, line) in lines.filter(is_inst).enumerate() {
                 let mut words = line.split([' ', ',']);
                 let name = words.next().unwrap_or_default();
-                let mut constant = || words.find_map(|word| word.parse::<i64>().ok()).ok_or(format!("cannot read `{line}`"));
+                let mut constant =
+                    || words.find_map(|word| word.parse::<i64>().ok()).ok_or(format!("cannot read `{line}`"));
                 if let Some(fields) = fields(name, cpu) {
                     let constant = constant()? as u16;
                     for &(counter, mask) in fields.iter().filter(|field| constant & field.1 != field.1) {

@@ -11,8 +11,7 @@ const RETURN_ADDRESS: &str = "SGPR30_SGPR31";
 /// Stands for the value of a symbol: any number that needs a literal.
 const SOME_ADDRESS: &str = "4660";
 /// The instructions whose last operand is a signed 16-bit number, which the assembler may show without its sign.
-const SIGNED_SHORT: [&str; 7] =
-    ["K_I32", "K_EQ_I32", "K_LG_I32", "K_GT_I32", "K_GE_I32", "K_LT_I32", "K_LE_I32"];
+const SIGNED_SHORT: [&str; 7] = ["K_I32", "K_EQ_I32", "K_LG_I32", "K_GT_I32", "K_GE_I32", "K_LT_I32", "K_LE_I32"];
 
 #[derive(Default)]
 struct Writer<'a> {
@@ -38,7 +37,8 @@ pub fn write(functions: &[Function]) -> Result<String> {
 }
 
 fn register(name: &str) -> String {
-    let plain = ["_gfx11plus", "_gfxpre11", "_gfx9plus"].iter().fold(name.to_owned(), |name, tag| name.replace(tag, ""));
+    let plain =
+        ["_gfx11plus", "_gfxpre11", "_gfx9plus"].iter().fold(name.to_owned(), |name, tag| name.replace(tag, ""));
     format!("${}", plain.to_lowercase())
 }
 
@@ -107,7 +107,9 @@ impl<'a> Writer<'a> {
                 operands.push((number.parse::<i64>()? as i16).to_string());
             }
             // A load of one half keeps the other, but the assembler leaves that operand out.
-            (_, [Operand::Register(result), .., Operand::Immediate(_)]) if name.contains("_D16") && opcode.results == 1 => {
+            (_, [Operand::Register(result), .., Operand::Immediate(_)])
+                if name.contains("_D16") && opcode.results == 1 =>
+            {
                 operands.pop();
                 operands.push(register(result));
             }

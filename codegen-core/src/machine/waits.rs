@@ -257,7 +257,8 @@ impl<'a> Walker<'a> {
         for counter in &self.counters {
             let index = usize::from(counter.number);
             let covers_more = request[index] == 0 && self.pending_events & self.events_of[index] & self.unnumbered != 0;
-            if request[index] == NO_WAIT || self.begun[index] - self.done[index] <= request[index].into() && !covers_more
+            if request[index] == NO_WAIT
+                || self.begun[index] - self.done[index] <= request[index].into() && !covers_more
             {
                 request[index] = NO_WAIT;
                 continue;
