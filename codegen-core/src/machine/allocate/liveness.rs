@@ -123,9 +123,19 @@ impl Liveness {
         self.phi_uses(function, block, visit);
     }
 
+    /// Notes for each unit that a block names the index of the last instruction that does, and `u32::MAX` for each
+    /// unit that outlives the block. The operands of its own phis do not count.
+    pub fn last_uses(&self, function: &Function, block: Block, last: &mut [u32]) {
+        for (inst, index) in function.blocks[block].insts.iter().zip(0..) {
+            let named = if inst.opcode == op::PHI { function.results(inst) } else { function.all(inst) };
+            named.iter().flat_map(|&operand| function.units(operand)).for_each(|unit| last[unit.index()] = index);
+        }
+        self.live_out(function, block, |unit| last[unit.index()] = u32::MAX);
+    }
+
     /// Whether a phi's operands follow the lane graph.
     #[inline]
-    pub fn is_lane_phi(&self, function: &Function, phi: &Inst) -> bool {
+    fn is_lane_phi(&self, function: &Function, phi: &Inst) -> bool {
         function.definitions(phi).next().is_some_and(|unit| self.per_lane[function.banks[unit]])
     }
 

@@ -1,0 +1,308 @@
+//! Replaces units by registers, and phis by parallel copies at the ends of their predecessors.
+//!
+//! With a complete plan each unit is at home all its life. Otherwise the blocks are walked in order: a unit without a
+//! home goes where there is room and steps aside when it must, and each edge gets the copies that bring its units to
+//! where the next block expects them.
+
+use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
+
+use super::arrange;
+use super::liveness::{Demand, Liveness, PerBank};
+use super::occupants::Occupants;
+use super::plan::{NOWHERE, Plan};
+use super::prepare::{append, parallel_copy};
+use super::rules::{Rules, Shape};
+use super::spans;
+use super::webs::Webs;
+use crate::Result;
+use crate::ir::{Block, op};
+use crate::machine::{Function, Inst, Operand, Register, Unit};
+
+type Pairs = SmallVec<[(Operand, Operand); 8]>;
+
+/// The units that are not at home at one end of a block, in order.
+#[derive(Clone, Default)]
+struct Strays(Vec<(Unit, Register)>);
+
+impl Strays {
+    fn place(&self, unit: Unit, plan: &Plan) -> Register {
+        self.0.binary_search_by_key(&unit, |stray| stray.0).map_or(plan.homes[unit.index()], |at| self.0[at].1)
+    }
+}
+
+struct Assigner<'a> {
+    function: &'a mut Function,
+    rules: &'a Rules<'a>,
+    liveness: &'a Liveness,
+    webs: &'a Webs,
+    plan: &'a Plan,
+    entries: Vec<Strays>,
+    exits: Vec<Strays>,
+}
+
+pub fn run(function: &mut Function, rules: &Rules, liveness: &Liveness, webs: &Webs, plan: &Plan, limit: Demand) -> Result<()> {
+    let none = vec![Strays::default(); function.blocks.len()];
+    let mut assigner = Assigner { function, rules, liveness, webs, plan, entries: none.clone(), exits: none };
+    if plan.is_complete {
+        assigner.follow_plan();
+    } else {
+        let mut state = Occupants::new(rules, webs, plan, limit);
+        assigner.function.blocks.keys().try_for_each(|block| assigner.walk(&mut state, block))?;
+    }
+    for block in assigner.function.blocks.keys() {
+        [false, true].into_iter().for_each(|lanes| assigner.connect(block, lanes));
+        let data = &mut assigner.function.blocks[block];
+        data.insts.drain(..data.phis().len());
+    }
+    Ok(())
+}
+
+/// Puts registers in place of the units of some of an instruction's results and operands.
+#[inline]
+fn rename(function: &mut Function, inst: &Inst, range: std::ops::Range<usize>, places: &[Register]) {
+    for index in range {
+        if let units @ [first, ..] = function.units(function.all(inst)[index]) {
+            function.all_mut(inst)[index] = Operand::Physical { first: places[first.index()], len: units.len() as u8 };
+        }
+    }
+}
+
+impl Assigner<'_> {
+    /// Makes what a copy gives to an unused unit undefined, so that no move is made.
+    fn skip_unused(&mut self, copy: &Inst) {
+        for index in 0..self.function.results(copy).len() {
+            if let [unit] = self.function.units(self.function.results(copy)[index])
+                && !self.webs.lifetimes.is_used[unit.index()]
+            {
+                self.function.results_mut(copy)[index] = Operand::Undefined;
+            }
+        }
+    }
+
+    fn follow_plan(&mut self) {
+        for block in self.function.blocks.keys() {
+            let data = &self.function.blocks[block];
+            for index in data.phis().len()..data.insts.len() {
+                let inst = self.function.blocks[block].insts[index];
+                if inst.opcode == op::COPY {
+                    self.skip_unused(&inst);
+                }
+                let count = self.function.all(&inst).len();
+                rename(self.function, &inst, 0..count, &self.plan.homes);
+            }
+        }
+    }
+
+    fn walk(&mut self, state: &mut Occupants, block: Block) -> Result<()> {
+        self.liveness.last_uses(self.function, block, &mut state.last_uses);
+        state.moment = self.webs.lifetimes.blocks[block.index()].start;
+        self.enter(state, block)?;
+        let mut out = self.function.blocks[block].phis().to_vec();
+        for index in out.len()..self.function.blocks[block].insts.len() {
+            let inst = self.function.blocks[block].insts[index];
+            let is_duplicate = self.function.definitions(&inst).any(|unit| unit >= self.webs.first_duplicate);
+            state.index = index as u32;
+            let stepped = if inst.opcode == op::COPY && self.function.results(&inst)[0].width() == 1 {
+                self.step_copy(state, &inst, &mut out)
+            } else {
+                self.step(state, &inst, &mut out)
+            };
+            stepped.map_err(|error| error.or_at(inst.offset))?;
+            state.moment += if is_duplicate { 0 } else { spans::duration(&inst) };
+        }
+        self.function.blocks[block].insts = out;
+        self.exits[block.index()] = self.strays(state);
+        Ok(())
+    }
+
+    fn strays(&self, state: &Occupants) -> Strays {
+        let of_bank = |bank| state.occupied[bank].iter().filter_map(move |position| state.holder(bank, position));
+        let away = self.rules.banks().flat_map(of_bank).filter(|&unit| !state.is_at_home(unit));
+        let mut strays: Vec<_> = away.map(|unit| (unit, state.places[unit.index()])).collect();
+        strays.sort_unstable();
+        Strays(strays)
+    }
+
+    /// After one predecessor, units stay where they are. After several they are at home, or failing that where the
+    /// first has them.
+    fn enter(&mut self, state: &mut Occupants, block: Block) -> Result<()> {
+        let (function, data) = (&*self.function, &self.function.blocks[block]);
+        state.occupied = PerBank::default();
+        let predecessors = |unit: Unit| data.predecessors_in(self.rules.bank(function.banks[unit]).per_lane);
+        let first_edge = |unit: Unit| predecessors(unit).iter().enumerate().min_by_key(|&(_, &from)| from);
+        let place_before = |unit: Unit| first_edge(unit).map_or(NOWHERE, |(_, from)| self.exits[from.index()].place(unit, self.plan));
+        let mut homeless = Vec::new();
+        let mut arrive = |state: &mut Occupants, unit: Unit, source: Option<Unit>| {
+            let place = if predecessors(unit).len() == 1 { place_before(unit) } else { state.home(unit) };
+            match place {
+                NOWHERE => homeless.push((unit, source.map_or(NOWHERE, place_before))),
+                _ => state.occupy(function.banks[unit], unit, place),
+            }
+        };
+        self.liveness.live_in(block).iter().for_each(|&unit| arrive(state, unit, Some(unit)));
+        for phi in data.phis() {
+            for unit in function.definitions(phi).filter(|unit| self.webs.lifetimes.is_used[unit.index()]) {
+                let source = first_edge(unit).and_then(|(edge, _)| function.units(function.operands(phi)[edge]).first());
+                arrive(state, unit, source.copied());
+            }
+        }
+        homeless.retain(|&(unit, place)| {
+            let is_vacant = state.is_vacant(function.banks[unit], place);
+            is_vacant.then(|| state.occupy(function.banks[unit], unit, place)).is_none()
+        });
+        for (unit, _) in homeless {
+            let place = state.shelter(function.banks[unit], unit)?;
+            state.occupy(function.banks[unit], unit, place);
+        }
+        self.entries[block.index()] = self.strays(state);
+        Ok(())
+    }
+
+    /// Vacates the registers of the operands that die, and puts registers in place of all operands.
+    fn read_operands(&mut self, state: &mut Occupants, inst: &Inst) {
+        for unit in self.function.uses(inst) {
+            if !state.survives(unit) {
+                state.vacate(self.function.banks[unit], unit);
+            }
+        }
+        let range = self.function.results(inst).len()..self.function.all(inst).len();
+        rename(self.function, inst, range, &state.places);
+    }
+
+    fn write_results(&mut self, state: &mut Occupants, inst: &Inst) {
+        for unit in self.function.definitions(inst) {
+            if !state.survives(unit) {
+                state.vacate(self.function.banks[unit], unit);
+            }
+        }
+        let count = self.function.results(inst).len();
+        rename(self.function, inst, 0..count, &state.places);
+    }
+
+    /// Whether the plan holds for an instruction. Its single operands can be anywhere.
+    fn goes_by_plan(&self, state: &Occupants, inst: &Inst, shape: Shape) -> bool {
+        let function = &*self.function;
+        let is_in_place = |(index, &operand): (usize, &Operand)| {
+            function.units(operand).iter().all(|&unit| state.is_at_home(unit))
+                || operand.width() == 1 && shape.tie(function, index).is_none()
+        };
+        let has_room = |unit: Unit| {
+            let (bank, home) = (function.banks[unit], state.home(unit));
+            home != NOWHERE && state.holder(bank, self.rules.position(bank, home)).is_none_or(|old| state.is_at_home(old))
+        };
+        !matches!(shape, Shape::Pinned(_))
+            && function.operands(inst).iter().enumerate().all(is_in_place)
+            && function.definitions(inst).all(has_room)
+    }
+
+    fn step(&mut self, state: &mut Occupants, inst: &Inst, out: &mut Vec<Inst>) -> Result<()> {
+        let shape = self.rules.shape(self.function, inst);
+        let first_home = |&result| self.function.units(result).first().map_or(NOWHERE, |&unit| state.home(unit));
+        let mut starts: SmallVec<[Register; 4]> = self.function.results(inst).iter().map(first_home).collect();
+        if !self.goes_by_plan(state, inst, shape) {
+            let mut pairs = Pairs::new();
+            for bank in self.rules.banks() {
+                let mut named = self.function.all(inst).iter().flat_map(|&operand| self.function.units(operand));
+                if !matches!(shape, Shape::Pinned(_)) && !named.any(|&unit| self.function.banks[unit] == bank) {
+                    continue;
+                }
+                let arrangement = arrange::run(state, self.function, inst, bank)?;
+                arrangement.moves.iter().for_each(|&(unit, _)| state.vacate(bank, unit));
+                for (unit, position) in arrangement.moves {
+                    let place = self.rules.register(bank, position);
+                    pairs.push((place.into(), state.places[unit.index()].into()));
+                    state.occupy(bank, unit, place);
+                }
+                arrangement.results.iter().for_each(|&(index, at)| starts[index] = self.rules.register(bank, at));
+            }
+            for (index, &operand) in self.function.operands(inst).iter().enumerate() {
+                if let (Some(result), [unit, ..]) = (shape.tie(self.function, index), self.function.units(operand)) {
+                    starts[result] = state.places[unit.index()];
+                }
+            }
+            out.extend((!pairs.is_empty()).then(|| parallel_copy(self.function, &pairs).at(inst.offset)));
+        }
+        self.read_operands(state, inst);
+        for (&result, start) in self.function.results(inst).iter().zip(starts) {
+            for (offset, &unit) in self.function.units(result).iter().enumerate() {
+                state.occupy(self.function.banks[unit], unit, start.plus(offset));
+            }
+        }
+        self.write_results(state, inst);
+        out.push(*inst);
+        Ok(())
+    }
+
+    /// The results of a copy can take the registers of its operands, and what is in their way can move with them.
+    fn step_copy(&mut self, state: &mut Occupants, copy: &Inst, out: &mut Vec<Inst>) -> Result<()> {
+        self.skip_unused(copy);
+        self.read_operands(state, copy);
+        let mut waiting = SmallVec::<[(Unit, Operand); 4]>::new();
+        for (&result, &source) in self.function.results(copy).iter().zip(self.function.operands(copy)) {
+            let [unit] = *self.function.units(result) else { continue };
+            match state.is_vacant(self.function.banks[unit], state.home(unit)) {
+                true => state.occupy(self.function.banks[unit], unit, state.home(unit)),
+                false => waiting.push((unit, source)),
+            }
+        }
+        let mut pairs = Pairs::new();
+        for (unit, source) in waiting {
+            let (bank, home) = (self.function.banks[unit], state.home(unit));
+            let is_new = |other: &Unit| self.function.definitions(copy).any(|result| result == *other);
+            let squatter = state.holder(bank, self.rules.position(bank, home)).filter(|other| !is_new(other));
+            let place = match (squatter, source) {
+                (Some(squatter), _) if self.webs.is_attached(unit) => {
+                    let shelter = state.shelter(bank, squatter)?;
+                    state.occupy(bank, squatter, shelter);
+                    pairs.push((shelter.into(), home.into()));
+                    home
+                }
+                (_, Operand::Physical { first, .. })
+                    if state.allowed(bank).contains(self.rules.position(bank, first)) && state.is_vacant(bank, first) =>
+                {
+                    first
+                }
+                _ => state.shelter(bank, unit)?,
+            };
+            state.occupy(bank, unit, place);
+        }
+        self.write_results(state, copy);
+        if pairs.is_empty() {
+            out.push(*copy);
+        } else {
+            pairs.extend(self.function.results(copy).iter().copied().zip(self.function.operands(copy).iter().copied()));
+            out.push(parallel_copy(self.function, &pairs).at(copy.offset));
+        }
+        Ok(())
+    }
+
+    /// Gives each edge of one graph that enters a block its copies.
+    fn connect(&mut self, block: Block, lanes: bool) {
+        let count = self.function.blocks[block].predecessors_in(lanes).len();
+        for edge in (0..count).filter(|_| count > 1) {
+            let (function, data) = (&*self.function, &self.function.blocks[block]);
+            let from = data.predecessors_in(lanes)[edge];
+            let (entry, exit) = (&self.entries[block.index()], &self.exits[from.index()]);
+            let in_graph = |unit: &Unit| self.rules.bank(function.banks[*unit]).per_lane == lanes;
+            let mut strays: Vec<Unit> = entry.0.iter().chain(&exit.0).map(|stray| stray.0).filter(in_graph).collect();
+            strays.sort_unstable();
+            strays.dedup();
+            strays.retain(|unit| self.liveness.live_in(block).binary_search(unit).is_ok());
+
+            let through = strays.iter().map(|&unit| (unit, exit.place(unit, self.plan).into()));
+            let by_phi = data.phis().iter().filter_map(|phi| {
+                let unit = function.definitions(phi).find(|unit| in_graph(unit) && self.webs.lifetimes.is_used[unit.index()])?;
+                let operand = function.operands(phi)[edge];
+                Some((unit, function.units(operand).first().map_or(operand, |&from| exit.place(from, self.plan).into())))
+            });
+            let moves = through.chain(by_phi).map(|(unit, source)| (entry.place(unit, self.plan).into(), source));
+            let pairs: Pairs = moves.filter(|(to, from)| to != from).collect();
+            if !pairs.is_empty() {
+                let offset = data.insts.first().map_or(0, |inst| inst.offset);
+                let copy = parallel_copy(self.function, &pairs).at(offset);
+                append(self.function, from, [copy]);
+            }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Turns parallel copies into steps that the target has, and joins loads and stores of adjacent slots.
+//!
+//! Afterwards a `copy` is one move, or with two results one swap. A cycle in a bank that cannot swap goes through a
+//! register that nothing else uses, so no fixed register is ever touched.
+
+use smallvec::SmallVec;
+
+use super::occupants::too_few_registers;
+use super::rules::Rules;
+use super::slots::{LOAD, STORE, Slot, UNIT_BYTES};
+use crate::Result;
+use crate::ir::op;
+use crate::machine::{BankId, Function, Inst, Operand, Register, RegisterSet};
+
+/// The registers that a function leaves unused.
+pub struct Spares {
+    used: RegisterSet,
+}
+
+impl Spares {
+    pub fn new(function: &Function, rules: &Rules) -> Spares {
+        let named = function.insts().flat_map(|inst| function.all(inst)).flat_map(|operand| operand.registers());
+        Spares { used: rules.pinned | named.collect() }
+    }
+
+    /// The cheapest one of a bank but `skip`.
+    pub fn get(&self, rules: &Rules, bank: BankId, skip: usize) -> Result<Register> {
+        let unused = (rules.usable[bank] | rules.withheld[bank]) - rules.mask(&self.used, bank);
+        let withheld = rules.withheld[bank].last().unwrap_or(usize::MAX);
+        let cheap = (unused - rules.preserved[bank]).iter().take_while(|&position| position <= withheld);
+        let position = cheap.chain((unused & rules.preserved[bank]).iter()).chain(unused.iter().filter(|&at| at > withheld)).nth(skip);
+        position.map(|position| rules.register(bank, position)).ok_or_else(|| too_few_registers(rules, bank))
+    }
+}
+
+struct Lowering<'a> {
+    function: &'a mut Function,
+    rules: &'a Rules<'a>,
+    spares: &'a Spares,
+    /// For each register, how many pending moves read it.
+    readers: Vec<u16>,
+    out: Vec<Inst>,
+}
+
+type Moves = SmallVec<[(Register, Operand); 8]>;
+
+pub fn run(function: &mut Function, rules: &Rules, spares: &Spares) -> Result<()> {
+    let mut lowering = Lowering { function, rules, spares, readers: vec![0; Register::LIMIT], out: Vec::new() };
+    for block in lowering.function.blocks.keys() {
+        let mut old = std::mem::take(&mut lowering.function.blocks[block].insts);
+        lowering.out.reserve(old.len());
+        for group in old.chunk_by_mut(|a, b| a.opcode == b.opcode && matches!(a.opcode, LOAD | STORE)) {
+            let (start, first) = (lowering.out.len(), group[0]);
+            match first.opcode {
+                op::COPY => lowering.copy(&first)?,
+                LOAD | STORE => lowering.accesses(group)?,
+                _ => lowering.out.push(first),
+            }
+            lowering.out[start..].iter_mut().for_each(|inst| inst.offset = first.offset);
+        }
+        old.clear();
+        lowering.function.blocks[block].insts = std::mem::replace(&mut lowering.out, old);
+    }
+    Ok(())
+}
+
+fn register(operand: Operand) -> Option<Register> {
+    operand.registers().next()
+}
+
+impl Lowering<'_> {
+    fn push_move(&mut self, to: Operand, from: Operand) {
+        self.out.push(self.function.copy(to, from));
+    }
+
+    fn copy(&mut self, copy: &Inst) -> Result<()> {
+        let mut pending = Moves::new();
+        for (&to, &from) in self.function.results(copy).iter().zip(self.function.operands(copy)) {
+            let moves = to.registers().enumerate().map(|(offset, to)| (to, from.part(offset, 1)));
+            pending.extend(moves.filter(|&(to, from)| from != to.into() && from != Operand::Undefined));
+        }
+        pending.sort_unstable_by_key(|&(to, _)| to);
+        pending.iter().filter_map(|&(_, from)| register(from)).for_each(|from| self.readers[from.index()] += 1);
+        while !pending.is_empty() {
+            let mut ready = Moves::new();
+            pending.retain(|&mut (to, from)| (self.readers[to.index()] == 0).then(|| ready.push((to, from))).is_none());
+            ready.iter().filter_map(|&(_, from)| register(from)).for_each(|from| self.readers[from.index()] -= 1);
+            if ready.is_empty() {
+                self.break_cycle(&mut pending)?;
+            }
+            let mut rest = &ready[..];
+            while let [(to, from), later @ ..] = rest {
+                let wide = later.first().and_then(|&next| self.as_pair((*to, *from), next));
+                self.push_move(Operand::Physical { first: *to, len: 1 + u8::from(wide.is_some()) }, wide.unwrap_or(*from));
+                rest = &later[wide.is_some().into()..];
+            }
+        }
+        Ok(())
+    }
+
+    /// The source of one move that does the work of two.
+    fn as_pair(&self, low: (Register, Operand), high: (Register, Operand)) -> Option<Operand> {
+        let are_adjacent = |a: Register, b: Register| {
+            a.plus(1) == b && self.rules.is_aligned(a, 2) && self.rules.target.bank_of(a) == self.rules.target.bank_of(b)
+        };
+        let source = match (low.1, high.1) {
+            (Operand::Constant(low), Operand::Constant(high)) => Operand::Constant(high << 32 | low & 0xffff_ffff),
+            (Operand::Physical { first, .. }, Operand::Physical { first: next, .. }) if are_adjacent(first, next) => {
+                Operand::Physical { first, len: 2 }
+            }
+            _ => return None,
+        };
+        let has_move = || self.rules.find_move(self.function, self.rules.bank_of(low.0), source, 2).is_some();
+        (are_adjacent(low.0, high.0) && has_move()).then_some(source)
+    }
+
+    /// Frees one register of `pending`, which holds only cycles.
+    fn break_cycle(&mut self, pending: &mut Moves) -> Result<()> {
+        let rules = self.rules;
+        let can_swap = |to, from| rules.bank_of(to) == rules.bank_of(from) && rules.find_swap(rules.bank_of(to)).is_some();
+        let moves = pending.iter().enumerate().filter_map(|(at, &(to, from))| Some((at, to, register(from)?)));
+        let cost = |&(_, to, from): &(usize, Register, Register)| {
+            (!can_swap(to, from), rules.find_swap(rules.bank_of(from)).is_some())
+        };
+        let Some((at, to, from)) = moves.min_by_key(cost) else { return Ok(()) };
+        self.readers[from.index()] -= 1;
+        if can_swap(to, from) {
+            let both = [to.into(), from.into()];
+            self.out.push(self.function.inst(op::COPY, &both, &[both[1], both[0]]));
+            pending.remove(at);
+            self.readers[to.index()] = 0;
+            pending.retain(|(next, source)| {
+                if *source == to.into() {
+                    *source = from.into();
+                    self.readers[from.index()] += u16::from(*next != from);
+                }
+                *source != (*next).into()
+            });
+        } else {
+            let spare = self.spares.get(rules, rules.bank_of(from), 0)?;
+            self.push_move(spare.into(), from.into());
+            self.readers[spare.index()] += 1;
+            pending[at].1 = spare.into();
+        }
+        Ok(())
+    }
+
+    /// Lowers a row of loads, or one of stores.
+    fn accesses(&mut self, group: &mut [Inst]) -> Result<()> {
+        let place = |function: &Function, inst: &Inst| register(function.all(inst)[0]).unwrap_or(Register(0));
+        let mut written: SmallVec<[u64; 16]> = match group[0].opcode {
+            LOAD => group.iter().map(|load| place(self.function, load).0.into()).collect(),
+            _ => group.iter().map(|store| store.aux).collect(),
+        };
+        written.sort_unstable();
+        if written.windows(2).all(|pair| pair[0] != pair[1]) {
+            group.sort_unstable_by_key(|inst| (inst.aux, place(self.function, inst)));
+        }
+        let mut rest = &*group;
+        while let [inst, ..] = rest {
+            let (first, opcode) = (place(self.function, inst), inst.opcode);
+            let (bank, mut len) = (self.rules.bank_of(first), 1);
+            match Slot::from(inst.aux) {
+                Slot::Register(slot) if opcode == LOAD => self.push_move(first.into(), slot.into()),
+                Slot::Register(slot) => self.push_move(slot.into(), first.into()),
+                Slot::Lane(..) => self.out.push(*inst),
+                Slot::Stack(_) if self.rules.stack_bank(bank) != bank => {
+                    let spare = self.spares.get(self.rules, self.rules.stack_bank(bank), 1)?.into();
+                    self.function.all_mut(inst)[0] = spare;
+                    let moved = if opcode == LOAD { [first.into(), spare] } else { [spare, first.into()] };
+                    let copy = self.function.copy(moved[0], moved[1]);
+                    self.out.extend(if opcode == LOAD { [*inst, copy] } else { [copy, *inst] });
+                }
+                Slot::Stack(offset) => {
+                    let follows = |&(index, next): &(usize, &Inst)| {
+                        let slot = Slot::Stack(offset + index as u32 * UNIT_BYTES);
+                        next.aux == slot.into() && place(self.function, next) == first.plus(index)
+                    };
+                    let has_access = |&width: &usize| {
+                        self.rules.is_aligned(first, width)
+                            && self.rules.bank(bank).contains(first.plus(width - 1))
+                            && self.rules.find_stack_spill(self.function, bank, width, offset).is_some()
+                    };
+                    len = (2..=rest.iter().enumerate().take(32).take_while(follows).count()).rev().find(has_access).unwrap_or(1);
+                    self.function.all_mut(inst)[0] = Operand::Physical { first, len: len as u8 };
+                    self.out.push(*inst);
+                }
+            }
+            rest = &rest[len..];
+        }
+        Ok(())
+    }
+}
