@@ -1,32 +1,64 @@
-// What the register allocator needs to know, and how many waves fit on a processor.
+// The tuples, moves and spills of the register allocator.
 
-// The resources of one SIMD. The first row whose predicates hold is taken.
-class RegisterFile<list<Predicate> requires, int vectors, int granule> {
-  list<Predicate> Requires = requires;
-  int Vectors = vectors; // The VGPRs and AGPRs that its waves share.
-  int Granule = granule; // A wave gets a multiple of this many.
-  int MaxWaves = 16;
-  int ScalarsPerWave = 106;
-  int Scalars = 0;      // The SGPRs that its waves share, or 0 if each wave has its own.
-  int ExtraScalars = 0; // What a wave takes of those for VCC and the like.
+def ScalarPairs : TupleAlignment<SGPR, 2, 2>;
+def ScalarQuads : TupleAlignment<SGPR, 3, 4>;
+def VectorPairs : TupleAlignment<VGPR, 2, 2, [HasGfx90a]>;
+def AccumulatorPairs : TupleAlignment<AGPR, 2, 2, [HasGfx90a]>;
+
+//===--- Moves ---===//
+
+let Selectable = false in
+def V_MOV_B64 : VOP1<[0x38, -1, -1], [VgprB64], [SrcB64], [(copy $a)]>;
+
+defvar NoConstants = [0, -1];
+defvar SmallIntegers = [-16, 64];
+defvar AnyWord = [-2147483648, 2147483647];
+
+multiclass MoveBy<Instruction instruction, Bank to, list<Bank> from, int width, list<int> constants,
+                  list<Predicate> requires = []> {
+  def NAME # Steps : Sequence<(ins $to, $from), [(instruction $to, $from)]>;
+  let Lowest = constants[0], Highest = constants[1], Requires = requires in
+  def NAME : RegisterMove<to, from, width, !cast<Sequence>(NAME # "Steps")>;
 }
-def : Export<"RegisterFile", ["Requires", "Vectors", "Granule", "MaxWaves", "ScalarsPerWave", "Scalars", "ExtraScalars"]>;
 
-let MaxWaves = 8, ScalarsPerWave = 102, Scalars = 800, ExtraScalars = 6 in
-def CdnaFile : RegisterFile<[GFX9], 512, 8>;
-def LargeFile32 : RegisterFile<[HasMoreVgprs, Wave32], 1536, 24>;
-def LargeFile64 : RegisterFile<[HasMoreVgprs, Wave64], 768, 12>;
-def SmallFile32 : RegisterFile<[Wave32], 1024, 16>;
-def SmallFile64 : RegisterFile<[Wave64], 512, 8>;
+defm MoveScalar : MoveBy<S_MOV_B32, SGPR, [SGPR], 1, AnyWord>;
+defm MoveVector : MoveBy<V_MOV_B32, VGPR, [VGPR, SGPR], 1, AnyWord>;
+defm MoveScalarPair : MoveBy<S_MOV_B64, SGPR, [SGPR], 2, SmallIntegers>;
+defm MoveVectorPair : MoveBy<V_MOV_B64, VGPR, [VGPR, SGPR], 2, SmallIntegers, [HasGfx940]>;
+defm MoveUniform : MoveBy<V_READFIRSTLANE_B32, SGPR, [VGPR], 1, NoConstants>;
+defm MoveFromAccumulator : MoveBy<V_ACCVGPR_READ_B32, VGPR, [AGPR], 1, NoConstants, [HasMai]>;
+defm MoveToAccumulator : MoveBy<V_ACCVGPR_WRITE_B32, AGPR, [VGPR, SGPR], 1, SmallIntegers, [HasMai]>;
+defm MoveAccumulator : MoveBy<V_ACCVGPR_MOV_B32, AGPR, [AGPR], 1, NoConstants, [HasMai]>;
 
-// The SIMDs over which a workgroup is spread, and the bytes of LDS that they share. The first row that holds is taken.
-class WorkgroupHost<list<Predicate> requires, int simds, int lds> {
-  list<Predicate> Requires = requires;
-  int Simds = simds;
-  int Lds = lds;
+def SwapVectorsSteps : Sequence<(ins $a, $b), [(V_SWAP_B32 $a, $b, $a, $b)]>;
+def SwapVectors : Swap<VGPR, SwapVectorsSteps>;
+
+//===--- Spills ---===//
+
+def StoreInLane : Sequence<(ins $data, $holder, $lane), [(V_WRITELANE_B32 $holder, $data, $lane, $holder)]>;
+def LoadFromLane : Sequence<(ins $data, $holder, $lane), [(V_READLANE_B32 $data, $holder, $lane)]>;
+def ScalarsInLanes : LaneSpill<SGPR, VGPR, StoreInLane, LoadFromLane>;
+
+def VectorsInAccumulators : Overflow<VGPR, AGPR>;
+
+// `address` gives the parts of a `ScratchAddress`, once `setup` has run.
+multiclass ScratchSpills<bit has_base, int reach, list<dag> setup, dag address, list<Predicate> requires = []> {
+  defvar parameters = (ins $data, $base, $offset, $spare);
+  foreach width = [1, 2, 3, 4] in {
+    defvar store = !cast<Instruction>("SCRATCH_STORE_B" # !mul(32, width));
+    defvar load = !cast<Instruction>("SCRATCH_LOAD_B" # !mul(32, width));
+    def NAME # Store # width : Sequence<parameters, setup # [(store address, $data)]>;
+    def NAME # Load # width : Sequence<parameters, setup # [(load $data, address)]>;
+    let HasBase = has_base, NeedsSpare = !not(!empty(setup)), Requires = requires in
+    def NAME # width : StackSpill<VGPR, width, reach, !cast<Sequence>(NAME # "Store" # width),
+                                  !cast<Sequence>(NAME # "Load" # width)>;
+  }
 }
-def : Export<"WorkgroupHost", ["Requires", "Simds", "Lds"]>;
-
-def CdnaComputeUnit : WorkgroupHost<[GFX9], 4, 65536>;
-def RdnaComputeUnit : WorkgroupHost<[CuMode], 2, 65536>;
-def WorkgroupProcessor : WorkgroupHost<[], 4, 131072>;
+defm KernelSpill : ScratchSpills<false, 4095, [], (parts 0, 0, $offset)>;
+defm FrameSpill : ScratchSpills<true, 4095, [], (parts $base, 0, $offset)>;
+defm LongKernelSpill : ScratchSpills<false, 0x7fffff, [], (parts 0, 0, $offset), [GFX12]>;
+defm LongFrameSpill : ScratchSpills<true, 0x7fffff, [], (parts $base, 0, $offset), [GFX12]>;
+// The address is made in a VGPR, since a scalar sum would change SCC.
+defm FarKernelSpill : ScratchSpills<false, 0xffffffff, [(V_MOV_B32 $spare, $offset)], (parts 0, $spare, 0)>;
+defm FarFrameSpill : ScratchSpills<true, 0xffffffff, [(V_MOV_B32 $spare, $offset), (V_ADD_NC_U32 $spare, $base, $spare)],
+                                   (parts 0, $spare, 0)>;

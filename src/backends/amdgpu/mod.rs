@@ -1,6 +1,7 @@
 //! The AMDGPU back end: its passes, and what a code object holds beside the instructions.
 
 pub mod abi;
+mod allocate;
 pub mod occupancy;
 mod output;
 mod timing;
@@ -50,6 +51,7 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
         machine::short_masks::run(function, cx.target, &data::fixed_register::VCC);
         Ok(())
     }),
+    Pass::planned("allocate", allocate::run),
     Pass::required("frame", abi::build_frame).leaving_ssa(),
     Pass::required("pseudos", |function, cx| {
         machine::pseudos::run(function, cx.target, data::pseudo_expansion::ALL);

@@ -65,8 +65,14 @@ pub fn run(state: &mut Occupants, function: &Function, inst: &Inst, bank: BankId
     loop {
         for is_packing in [false, true] {
             let (claims, arrangement) = Default::default();
-            let mut arranger = Arranger { state, function, inst, shape, bank, clobbered, is_packing, claims, arrangement };
-            if arranger.place_runs(&runs).and_then(|()| arranger.place_results()).and_then(|()| arranger.evict()).is_some() {
+            let mut arranger =
+                Arranger { state, function, inst, shape, bank, clobbered, is_packing, claims, arrangement };
+            if arranger
+                .place_runs(&runs)
+                .and_then(|()| arranger.place_results())
+                .and_then(|()| arranger.evict())
+                .is_some()
+            {
                 return Ok(arranger.arrangement);
             }
         }
@@ -183,9 +189,12 @@ impl Arranger<'_> {
     fn cheapest_result(&self, first: Unit, width: usize, starts: Mask, in_the_way: Mask) -> Option<usize> {
         let (state, home) = (self.state, self.home(first));
         let away = if state.webs.is_attached(first) { MOVE * width + 1 } else { 1 };
-        let cost = |start| MOVE * (in_the_way & Mask::run(start, width)).count() as usize + if start == home { 0 } else { away };
+        let cost = |start| {
+            MOVE * (in_the_way & Mask::run(start, width)).count() as usize + if start == home { 0 } else { away }
+        };
         let vacant = starts & (Mask::below(Mask::SIZE) - in_the_way).runs(width);
-        let elsewhere = state.quietest(self.bank, first, vacant, width).or_else(|| starts.iter().min_by_key(|&at| cost(at)));
+        let elsewhere =
+            state.quietest(self.bank, first, vacant, width).or_else(|| starts.iter().min_by_key(|&at| cost(at)));
         starts.contains(home).then_some(home).into_iter().chain(elsewhere).min_by_key(|&start| cost(start))
     }
 

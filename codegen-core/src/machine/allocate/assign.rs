@@ -41,7 +41,14 @@ struct Assigner<'a> {
     exits: Vec<Strays>,
 }
 
-pub fn run(function: &mut Function, rules: &Rules, liveness: &Liveness, webs: &Webs, plan: &Plan, limit: Demand) -> Result<()> {
+pub fn run(
+    function: &mut Function,
+    rules: &Rules,
+    liveness: &Liveness,
+    webs: &Webs,
+    plan: &Plan,
+    limit: Demand,
+) -> Result<()> {
     let none = vec![Strays::default(); function.blocks.len()];
     let mut assigner = Assigner { function, rules, liveness, webs, plan, entries: none.clone(), exits: none };
     if plan.is_complete {
@@ -131,7 +138,8 @@ impl Assigner<'_> {
         state.occupied = PerBank::default();
         let predecessors = |unit: Unit| data.predecessors_in(self.rules.bank(function.banks[unit]).per_lane);
         let first_edge = |unit: Unit| predecessors(unit).iter().enumerate().min_by_key(|&(_, &from)| from);
-        let place_before = |unit: Unit| first_edge(unit).map_or(NOWHERE, |(_, from)| self.exits[from.index()].place(unit, self.plan));
+        let place_before =
+            |unit: Unit| first_edge(unit).map_or(NOWHERE, |(_, from)| self.exits[from.index()].place(unit, self.plan));
         let mut homeless = Vec::new();
         let mut arrive = |state: &mut Occupants, unit: Unit, source: Option<Unit>| {
             let place = if predecessors(unit).len() == 1 { place_before(unit) } else { state.home(unit) };
@@ -143,7 +151,8 @@ impl Assigner<'_> {
         self.liveness.live_in(block).iter().for_each(|&unit| arrive(state, unit, Some(unit)));
         for phi in data.phis() {
             for unit in function.definitions(phi).filter(|unit| self.webs.lifetimes.is_used[unit.index()]) {
-                let source = first_edge(unit).and_then(|(edge, _)| function.units(function.operands(phi)[edge]).first());
+                let source =
+                    first_edge(unit).and_then(|(edge, _)| function.units(function.operands(phi)[edge]).first());
                 arrive(state, unit, source.copied());
             }
         }
@@ -189,7 +198,8 @@ impl Assigner<'_> {
         };
         let has_room = |unit: Unit| {
             let (bank, home) = (function.banks[unit], state.home(unit));
-            home != NOWHERE && state.holder(bank, self.rules.position(bank, home)).is_none_or(|old| state.is_at_home(old))
+            home != NOWHERE
+                && state.holder(bank, self.rules.position(bank, home)).is_none_or(|old| state.is_at_home(old))
         };
         !matches!(shape, Shape::Pinned(_))
             && function.operands(inst).iter().enumerate().all(is_in_place)
@@ -259,7 +269,8 @@ impl Assigner<'_> {
                     home
                 }
                 (_, Operand::Physical { first, .. })
-                    if state.allowed(bank).contains(self.rules.position(bank, first)) && state.is_vacant(bank, first) =>
+                    if state.allowed(bank).contains(self.rules.position(bank, first))
+                        && state.is_vacant(bank, first) =>
                 {
                     first
                 }
@@ -292,9 +303,14 @@ impl Assigner<'_> {
 
             let through = strays.iter().map(|&unit| (unit, exit.place(unit, self.plan).into()));
             let by_phi = data.phis().iter().filter_map(|phi| {
-                let unit = function.definitions(phi).find(|unit| in_graph(unit) && self.webs.lifetimes.is_used[unit.index()])?;
+                let unit = function
+                    .definitions(phi)
+                    .find(|unit| in_graph(unit) && self.webs.lifetimes.is_used[unit.index()])?;
                 let operand = function.operands(phi)[edge];
-                Some((unit, function.units(operand).first().map_or(operand, |&from| exit.place(from, self.plan).into())))
+                Some((
+                    unit,
+                    function.units(operand).first().map_or(operand, |&from| exit.place(from, self.plan).into()),
+                ))
             });
             let moves = through.chain(by_phi).map(|(unit, source)| (entry.place(unit, self.plan).into(), source));
             let pairs: Pairs = moves.filter(|(to, from)| to != from).collect();

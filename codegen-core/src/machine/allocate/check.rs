@@ -57,7 +57,9 @@ pub fn run(old: &Function, new: &Function, rules: &Rules) -> Result<()> {
     let (phis, kept, written) = Default::default();
     let mut checker = Checker { old, new, rules, values, phis, kept, written };
     old.blocks.keys().for_each(|block| checker.read(block));
-    checker.follow_claims().map_err(|error| error.note("register allocation broke the function. This is a fault in tdforge"))
+    checker
+        .follow_claims()
+        .map_err(|error| error.note("register allocation broke the function. This is a fault in tdforge"))
 }
 
 impl Checker<'_> {
@@ -66,9 +68,12 @@ impl Checker<'_> {
             Operand::Undefined => Value::Any,
             Operand::Constant(number) => Value::Constant(number),
             Operand::Symbol { symbol, fixup, addend } => Value::Symbol(symbol, fixup, addend),
-            Operand::Physical { first, .. } => {
-                self.written.get(&gap).and_then(|written| written.get(&first)).copied().unwrap_or(Value::Fixed(first, gap))
-            }
+            Operand::Physical { first, .. } => self
+                .written
+                .get(&gap)
+                .and_then(|written| written.get(&first))
+                .copied()
+                .unwrap_or(Value::Fixed(first, gap)),
             unit => self.values[self.old.units(unit)[0].index()],
         }
     }
@@ -107,7 +112,8 @@ impl Checker<'_> {
                 }
                 for (to, value) in given {
                     old.units(to).iter().for_each(|unit| self.values[unit.index()] = value);
-                    to.registers().for_each(|register| _ = self.written.entry(gap).or_default().insert(register, value));
+                    to.registers()
+                        .for_each(|register| _ = self.written.entry(gap).or_default().insert(register, value));
                 }
             } else {
                 kept.push(*inst);
@@ -126,7 +132,9 @@ impl Checker<'_> {
                 if is_first || !claims.is_empty() {
                     self.walk(block, &mut claims, is_first).map_err(|error| error.note(format!("in {block}")))?;
                 }
-                for (place, value) in claims.into_iter().flat_map(|(place, all)| all.into_iter().map(move |one| (place, one))) {
+                for (place, value) in
+                    claims.into_iter().flat_map(|(place, all)| all.into_iter().map(move |one| (place, one)))
+                {
                     let predecessors = self.old.blocks[block].predecessors_in(self.follows_lanes(place));
                     require(!predecessors.is_empty(), || format!("{place:?} never gets {value:?} before {block}"))?;
                     for (edge, &from) in predecessors.iter().enumerate() {
@@ -147,7 +155,11 @@ impl Checker<'_> {
         let Some((_, phi, offset)) = self.phis.get(&unit).filter(|phi| phi.0 == block) else { return Ok(value) };
         let lanes = self.is_per_lane(Unit::from_u32(unit));
         require(lanes == self.follows_lanes(place), || format!("{place:?} follows another graph than {value:?}"))?;
-        Ok(self.value(self.old.operands(phi)[edge], *offset, self.end(self.old.blocks[block].predecessors_in(lanes)[edge])))
+        Ok(self.value(
+            self.old.operands(phi)[edge],
+            *offset,
+            self.end(self.old.blocks[block].predecessors_in(lanes)[edge]),
+        ))
     }
 
     /// Carries claims from the end of a new block to its start. The first time, the block adds its own.
@@ -188,7 +200,9 @@ impl Checker<'_> {
             STORE => moves.extend(registers.map(|(offset, register)| (slot(offset), Ok(register)))),
             _ => {
                 for (&to, &from) in self.new.results(inst).iter().zip(self.new.operands(inst)) {
-                    let source = |offset| from.registers().nth(offset).map(Slot::Register).ok_or_else(|| self.value(from, offset, gap));
+                    let source = |offset| {
+                        from.registers().nth(offset).map(Slot::Register).ok_or_else(|| self.value(from, offset, gap))
+                    };
                     moves.extend(to.registers().enumerate().map(|(offset, to)| (Slot::Register(to), source(offset))));
                 }
             }
@@ -196,7 +210,9 @@ impl Checker<'_> {
         all.iter().try_for_each(|&operand| self.check_alignment(operand))?;
         let taken: SmallVec<[_; 4]> = moves.iter().map(|(to, _)| claims.remove(to).unwrap_or_default()).collect();
         for ((to, source), values) in moves.into_iter().zip(taken) {
-            require(!self.follows_lanes(to) || self.new.blocks[gap.0].has_lanes, || format!("{to:?} is written without lanes"))?;
+            require(!self.follows_lanes(to) || self.new.blocks[gap.0].has_lanes, || {
+                format!("{to:?} is written without lanes")
+            })?;
             if let Slot::Register(register) = to {
                 let is_asked = self.written.get(&gap).is_some_and(|written| written.contains_key(&register));
                 require(is_asked || self.rules.pinned.contains(register) || self.is_writable(register), || {
@@ -207,7 +223,9 @@ impl Checker<'_> {
                 match (source, value) {
                     (Ok(Slot::Register(from)), Value::Fixed(register, at)) if (from, gap) == (register, at) => {}
                     (Ok(from), _) => claim(claims, from, value),
-                    (Err(constant), _) => require(constant == value, || format!("{to:?} gets {constant:?}, not {value:?}"))?,
+                    (Err(constant), _) => {
+                        require(constant == value, || format!("{to:?} gets {constant:?}, not {value:?}"))?
+                    }
                 }
             }
         }
@@ -233,14 +251,20 @@ impl Checker<'_> {
             }
         }
         let Some(pins) = self.new.pins_of(new) else { return Ok(()) };
-        let is_lost = |place: &&Slot| matches!(place, Slot::Register(at) | Slot::Lane(at, _) if pins.clobbers.contains(*at));
-        claims.keys().find(is_lost).map_or(Ok(()), |lost| require(false, || format!("{lost:?} is clobbered while in use")))
+        let is_lost =
+            |place: &&Slot| matches!(place, Slot::Register(at) | Slot::Lane(at, _) if pins.clobbers.contains(*at));
+        claims
+            .keys()
+            .find(is_lost)
+            .map_or(Ok(()), |lost| require(false, || format!("{lost:?} is clobbered while in use")))
     }
 
     /// Checks the registers of one instruction among themselves, and claims its operands.
     fn check_instruction(&self, old: &Inst, new: &Inst, claims: &mut Claims) -> Result<()> {
-        let (shape, results, operands) = (self.rules.shape(self.new, new), self.new.results(new), self.new.operands(new));
-        let overlap = |a: Operand, b: Operand| a.registers().any(|register| b.registers().any(|other| other == register));
+        let (shape, results, operands) =
+            (self.rules.shape(self.new, new), self.new.results(new), self.new.operands(new));
+        let overlap =
+            |a: Operand, b: Operand| a.registers().any(|register| b.registers().any(|other| other == register));
         for (index, (&before, &after)) in self.old.all(old).iter().zip(self.new.all(new)).enumerate() {
             let position = index.checked_sub(results.len());
             let pin = position.map_or_else(|| shape.result_pin(self.new, index), |at| shape.operand_pin(self.new, at));
@@ -251,7 +275,8 @@ impl Checker<'_> {
                 (None, Operand::Physical { first, .. }) => {
                     self.check_alignment(after)?;
                     let bank = self.rules.bank_of(first);
-                    let is_like_old = units.len() == after.width() && units.iter().all(|&unit| self.old.banks[unit] == bank);
+                    let is_like_old =
+                        units.len() == after.width() && units.iter().all(|&unit| self.old.banks[unit] == bank);
                     (is_like_old || self.new.pins_of(new).is_some())
                         && after.registers().all(|at| self.is_writable(at) && self.rules.bank_of(at) == bank)
                 }
@@ -259,14 +284,20 @@ impl Checker<'_> {
             };
             require(is_right, || format!("{before:?} became {after:?}"))?;
             let Some(position) = position else {
-                let is_late = |&(at, _): &(usize, &Operand)| shape.is_early(index) && shape.tie(self.new, at) != Some(index);
-                let mut rivals = operands.iter().enumerate().filter(is_late).map(|(_, late)| late).chain(&results[..index]);
-                require(units.is_empty() || !rivals.any(|&other| overlap(after, other)), || format!("{after:?} is shared"))?;
+                let is_late =
+                    |&(at, _): &(usize, &Operand)| shape.is_early(index) && shape.tie(self.new, at) != Some(index);
+                let mut rivals =
+                    operands.iter().enumerate().filter(is_late).map(|(_, late)| late).chain(&results[..index]);
+                require(units.is_empty() || !rivals.any(|&other| overlap(after, other)), || {
+                    format!("{after:?} is shared")
+                })?;
                 continue;
             };
             let tied = shape.tie(self.new, position).filter(|_| !units.is_empty());
             require(tied.is_none_or(|result| results[result] == after), || format!("{after:?} is not tied"))?;
-            for (offset, register) in after.registers().enumerate().filter(|_| !matches!(before, Operand::Physical { .. })) {
+            for (offset, register) in
+                after.registers().enumerate().filter(|_| !matches!(before, Operand::Physical { .. }))
+            {
                 claim(claims, Slot::Register(register), self.value(before, offset, (Block::ENTRY, 0)));
             }
         }

@@ -203,7 +203,8 @@ impl Coalescer<'_> {
     fn by_gain(&self, units: &[Unit]) -> SmallVec<[usize; 16]> {
         let mut offsets: SmallVec<[usize; 16]> = (0..units.len()).collect();
         if units.len() > 2 {
-            let start = |offset: usize| self.webs.seat(units[offset]).map(|at| (at.web, at.offset as isize - offset as isize));
+            let start =
+                |offset: usize| self.webs.seat(units[offset]).map(|at| (at.web, at.offset as isize - offset as isize));
             let starts: SmallVec<[_; 16]> = (0..units.len()).map(start).collect();
             let gain = |start: &Option<_>| start.map_or(1, |_| starts.iter().filter(|&other| other == start).count());
             let gains: SmallVec<[usize; 16]> = starts.iter().map(gain).collect();

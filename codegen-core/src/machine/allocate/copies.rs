@@ -28,7 +28,10 @@ impl Spares {
         let unused = (rules.usable[bank] | rules.withheld[bank]) - rules.mask(&self.used, bank);
         let withheld = rules.withheld[bank].last().unwrap_or(usize::MAX);
         let cheap = (unused - rules.preserved[bank]).iter().take_while(|&position| position <= withheld);
-        let position = cheap.chain((unused & rules.preserved[bank]).iter()).chain(unused.iter().filter(|&at| at > withheld)).nth(skip);
+        let position = cheap
+            .chain((unused & rules.preserved[bank]).iter())
+            .chain(unused.iter().filter(|&at| at > withheld))
+            .nth(skip);
         position.map(|position| rules.register(bank, position)).ok_or_else(|| too_few_registers(rules, bank))
     }
 }
@@ -91,7 +94,10 @@ impl Lowering<'_> {
             let mut rest = &ready[..];
             while let [(to, from), later @ ..] = rest {
                 let wide = later.first().and_then(|&next| self.as_pair((*to, *from), next));
-                self.push_move(Operand::Physical { first: *to, len: 1 + u8::from(wide.is_some()) }, wide.unwrap_or(*from));
+                self.push_move(
+                    Operand::Physical { first: *to, len: 1 + u8::from(wide.is_some()) },
+                    wide.unwrap_or(*from),
+                );
                 rest = &later[wide.is_some().into()..];
             }
         }
@@ -101,7 +107,9 @@ impl Lowering<'_> {
     /// The source of one move that does the work of two.
     fn as_pair(&self, low: (Register, Operand), high: (Register, Operand)) -> Option<Operand> {
         let are_adjacent = |a: Register, b: Register| {
-            a.plus(1) == b && self.rules.is_aligned(a, 2) && self.rules.target.bank_of(a) == self.rules.target.bank_of(b)
+            a.plus(1) == b
+                && self.rules.is_aligned(a, 2)
+                && self.rules.target.bank_of(a) == self.rules.target.bank_of(b)
         };
         let source = match (low.1, high.1) {
             (Operand::Constant(low), Operand::Constant(high)) => Operand::Constant(high << 32 | low & 0xffff_ffff),
@@ -117,7 +125,8 @@ impl Lowering<'_> {
     /// Frees one register of `pending`, which holds only cycles.
     fn break_cycle(&mut self, pending: &mut Moves) -> Result<()> {
         let rules = self.rules;
-        let can_swap = |to, from| rules.bank_of(to) == rules.bank_of(from) && rules.find_swap(rules.bank_of(to)).is_some();
+        let can_swap =
+            |to, from| rules.bank_of(to) == rules.bank_of(from) && rules.find_swap(rules.bank_of(to)).is_some();
         let moves = pending.iter().enumerate().filter_map(|(at, &(to, from))| Some((at, to, register(from)?)));
         let cost = |&(_, to, from): &(usize, Register, Register)| {
             (!can_swap(to, from), rules.find_swap(rules.bank_of(from)).is_some())
@@ -181,7 +190,10 @@ impl Lowering<'_> {
                             && self.rules.bank(bank).contains(first.plus(width - 1))
                             && self.rules.find_stack_spill(self.function, bank, width, offset).is_some()
                     };
-                    len = (2..=rest.iter().enumerate().take(32).take_while(follows).count()).rev().find(has_access).unwrap_or(1);
+                    len = (2..=rest.iter().enumerate().take(32).take_while(follows).count())
+                        .rev()
+                        .find(has_access)
+                        .unwrap_or(1);
                     self.function.all_mut(inst)[0] = Operand::Physical { first, len: len as u8 };
                     self.out.push(*inst);
                 }

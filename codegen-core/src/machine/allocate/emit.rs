@@ -38,13 +38,23 @@ fn expand(function: &mut Function, rules: &Rules, spares: &Spares, inst: &Inst, 
     match Slot::from(inst.aux) {
         Slot::Lane(holder, lane) => {
             let row = rules.tables.lane_spills.iter().find(|row| rules.id(row.bank) == bank)?;
-            either(row.load, row.store).emit(function, target, out, &[data, holder.into(), Operand::Constant(lane.into())]);
+            either(row.load, row.store).emit(
+                function,
+                target,
+                out,
+                &[data, holder.into(), Operand::Constant(lane.into())],
+            );
         }
         Slot::Stack(offset) => {
             let (row, start) = (rules.find_stack_spill(function, bank, data.width(), offset)?, out.len());
             let spare = if row.needs_spare { spares.get(rules, bank, 0).ok()?.into() } else { Operand::Undefined };
             let base = function.frame.base.map_or(Operand::Undefined, Operand::from);
-            either(row.load, row.store).emit(function, target, out, &[data, base, Operand::Constant(offset.into()), spare]);
+            either(row.load, row.store).emit(
+                function,
+                target,
+                out,
+                &[data, base, Operand::Constant(offset.into()), spare],
+            );
             let access = Access::new().with_space(target.tables.stack_space);
             out[start..].iter_mut().for_each(|new| new.aux = access.into_bits());
         }

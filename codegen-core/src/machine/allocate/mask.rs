@@ -18,7 +18,8 @@ impl Mask {
     pub fn of(set: &RegisterSet, bank: &Bank) -> Mask {
         let word = |index: usize| u128::from(set.0.get(index).copied().unwrap_or(0));
         let (first, shift) = (usize::from(bank.first / 64), bank.first % 64);
-        let words = std::array::from_fn(|index| ((word(first + index + 1) << 64 | word(first + index)) >> shift) as u64);
+        let words =
+            std::array::from_fn(|index| ((word(first + index + 1) << 64 | word(first + index)) >> shift) as u64);
         Mask(words) & Mask::below(bank.count.into())
     }
 

@@ -53,7 +53,13 @@ pub struct Budget<'a> {
 }
 
 /// With `is_checked`, the result is verified against the function as it was.
-pub fn run(function: &mut Function, target: &Subtarget, tables: &Tables, budget: &Budget, is_checked: bool) -> Result<()> {
+pub fn run(
+    function: &mut Function,
+    target: &Subtarget,
+    tables: &Tables,
+    budget: &Budget,
+    is_checked: bool,
+) -> Result<()> {
     let original = is_checked.then(|| function.clone());
     let (mut rules, mut limit) = (Rules::new(function, target, tables, budget.sizes), budget.limit);
     for bank in rules.banks() {
@@ -81,7 +87,13 @@ pub fn run(function: &mut Function, target: &Subtarget, tables: &Tables, budget:
 }
 
 /// The end of the step that the function needs, if gaps in the plan reach beyond it.
-fn lower_limit(function: &Function, rules: &Rules, liveness: &Liveness, plan: &Plan, budget: &Budget) -> Option<Demand> {
+fn lower_limit(
+    function: &Function,
+    rules: &Rules,
+    liveness: &Liveness,
+    plan: &Plan,
+    budget: &Budget,
+) -> Option<Demand> {
     let exceeds = |step: Demand| rules.banks().any(|bank| plan.extent[bank] > step[bank]);
     if !exceeds((budget.step)(Demand::default())) || !rules.clobbered.is_empty() {
         return None;

@@ -60,7 +60,8 @@ impl NextUses {
     /// A time for the first use from the instruction at `index` of a block on. Those for one block can be compared.
     pub fn after(&self, unit: Unit, block: Block, index: usize) -> u64 {
         let uses = self.of(unit);
-        let (earlier, later) = uses.split_at(uses.partition_point(|&at| at < self.starts[block.index()] + index as u32));
+        let (earlier, later) =
+            uses.split_at(uses.partition_point(|&at| at < self.starts[block.index()] + index as u32));
         let (next, mut exits) = (later.first().copied().unwrap_or(u32::MAX), 0);
         for around in self.loops.around(block).take(NEST) {
             let (start, end) = (self.starts[around.header.index()], self.starts[around.last.index() + 1]);

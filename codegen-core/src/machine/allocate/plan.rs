@@ -59,7 +59,8 @@ impl Plan {
         rules.banks().for_each(|bank| planner.allowed[bank] = rules.within(bank, limit[bank]));
         for &(unit, register) in &webs.pinned {
             let (bank, classes) = (function.banks[unit], [unit.into()]);
-            let (row, position) = (Row { classes: &classes, alignment: Alignment::of(1) }, rules.position(bank, register));
+            let (row, position) =
+                (Row { classes: &classes, alignment: Alignment::of(1) }, rules.position(bank, register));
             if planner.free_starts(row, bank, rules.usable[bank]).contains(position) {
                 planner.settle(row, bank, position);
             } else {
@@ -136,7 +137,8 @@ impl Planner<'_> {
         let starts = self.free_starts(row, bank, self.allowed[bank]);
         let start = match hint {
             Some(register) => {
-                let start = self.rules.position(bank, register).checked_sub(seat.map_or(0, |seat| seat.offset as usize));
+                let start =
+                    self.rules.position(bank, register).checked_sub(seat.map_or(0, |seat| seat.offset as usize));
                 start.filter(|&start| starts.contains(start))
             }
             None if self.rules.preserved[bank].is_empty() => starts.first(),

@@ -121,7 +121,8 @@ fn isolate_pins(function: &mut Function, rules: &Rules, inst: Inst, out: &mut Ve
     for index in 0..function.operands(&inst).len() {
         let old = function.operands(&inst)[index];
         let is_in = |bank: BankId| {
-            matches!(old, Operand::Virtual { .. }) && function.units(old).iter().all(|&unit| function.banks[unit] == bank)
+            matches!(old, Operand::Virtual { .. })
+                && function.units(old).iter().all(|&unit| function.banks[unit] == bank)
         };
         let new = match function.pins[inst.aux as usize].operands[index] {
             Pin::At(first, len) => at(function, first, len),

@@ -11,7 +11,13 @@ use crate::Result;
 use crate::machine::{BankId, Function, Unit};
 
 /// Returns whether anything was spilled. `limit` rises where one instruction alone needs more.
-pub fn relieve(function: &mut Function, rules: &mut Rules, liveness: &mut Liveness, webs: &Webs, limit: &mut Demand) -> Result<bool> {
+pub fn relieve(
+    function: &mut Function,
+    rules: &mut Rules,
+    liveness: &mut Liveness,
+    webs: &Webs,
+    limit: &mut Demand,
+) -> Result<bool> {
     let last = rules.target.bank_for(true);
     let (mut has_spilled, mut known) = (false, None);
     for bank in rules.banks().filter(|&bank| bank != last).chain([last]) {
@@ -29,7 +35,8 @@ pub fn relieve(function: &mut Function, rules: &mut Rules, liveness: &mut Livene
         limit[bank] = limit[bank].max(enough.map_or(0, |position| position as u32 + 1));
 
         let job = Job { rules, liveness, webs, peaks: &peaks, bank, registers: rules.within(bank, limit[bank]) };
-        let slots = spill::run(function, &job, &isolated).grant(function, rules, webs, bank, (*limit, peaks.function))?;
+        let slots =
+            spill::run(function, &job, &isolated).grant(function, rules, webs, bank, (*limit, peaks.function))?;
         for block in function.blocks.keys() {
             let mut insts = std::mem::take(&mut function.blocks[block].insts);
             for inst in insts.iter_mut().filter(|inst| matches!(inst.opcode, LOAD | STORE)) {

@@ -150,7 +150,13 @@ impl<'a> Rules<'a> {
         if is_direct { bank } else { self.target.bank_for(true) }
     }
 
-    pub fn find_stack_spill(&self, function: &Function, bank: BankId, width: usize, offset: u32) -> Option<&'static StackSpill> {
+    pub fn find_stack_spill(
+        &self,
+        function: &Function,
+        bank: BankId,
+        width: usize,
+        offset: u32,
+    ) -> Option<&'static StackSpill> {
         let fits = |row: &StackSpill| {
             usize::from(row.width) == width && row.has_base == function.frame.base.is_some() && offset <= row.reach
         };

@@ -67,11 +67,13 @@ impl Requests {
         let mut classes: Vec<_> = self.0.iter().map(|(&class, &span)| (seat(class), class, span)).collect();
         classes.sort_unstable_by_key(|&(seat, class, _)| (seat, class));
         let rows = classes.chunk_by(|a, b| a.0.is_some_and(|seat| Some(seat.plus(1)) == b.0));
-        let mut rows: Vec<_> = rows.map(|row| (row.iter().fold(row[0].2, |hull, class| hull.hull(class.2)), row)).collect();
+        let mut rows: Vec<_> =
+            rows.map(|row| (row.iter().fold(row[0].2, |hull, class| hull.hull(class.2)), row)).collect();
         rows.sort_by_key(|(span, _)| span.start);
 
         let (mut numbers, mut count) = (FxHashMap::default(), 0);
-        let (mut busy, mut free_by_width) = (BinaryHeap::new(), FxHashMap::<usize, BinaryHeap<_>>::default());
+        let mut busy = BinaryHeap::<Reverse<(u32, usize, u32)>>::new();
+        let mut free_by_width = FxHashMap::<usize, BinaryHeap<_>>::default();
         for (span, row) in rows {
             while let Some(&Reverse((_, width, first))) = busy.peek().filter(|Reverse((end, ..))| *end < span.start) {
                 free_by_width.entry(width).or_default().push(Reverse(first));

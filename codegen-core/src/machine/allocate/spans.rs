@@ -106,7 +106,8 @@ pub struct Lifetimes {
 
 impl Lifetimes {
     pub fn new(function: &Function, rules: &Rules, liveness: &Liveness) -> Lifetimes {
-        let (mut units, mut is_used) = (vec![Spans::default(); function.banks.len()], vec![false; function.banks.len()]);
+        let (mut units, mut is_used) =
+            (vec![Spans::default(); function.banks.len()], vec![false; function.banks.len()]);
         let (mut blocks, mut now) = (Vec::with_capacity(function.blocks.len()), 0);
         // Per-lane units pass over blocks without lanes, which keeps their spans few.
         let mut after_lanes = 0;
@@ -114,7 +115,8 @@ impl Lifetimes {
             let start = now;
             for &unit in liveness.live_in(block) {
                 let spans = &mut units[unit.index()];
-                if rules.bank(function.banks[unit]).per_lane && spans.0.last().is_some_and(|s| s.end + 1 == after_lanes) {
+                if rules.bank(function.banks[unit]).per_lane && spans.0.last().is_some_and(|s| s.end + 1 == after_lanes)
+                {
                     spans.extend(start);
                 }
                 spans.open(start);

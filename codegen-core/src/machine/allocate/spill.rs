@@ -121,7 +121,8 @@ pub fn extra_registers(function: &Function, rules: &Rules, inst: &Inst, bank: Ba
     let shape = rules.shape(function, inst);
     let results = function.results(inst).iter().enumerate();
     let untied = results.filter(|&(index, _)| shape.tied_operand(function, inst, index).is_none());
-    let count = untied.flat_map(|(_, &result)| function.units(result)).filter(|&&unit| function.banks[unit] == bank).count();
+    let count =
+        untied.flat_map(|(_, &result)| function.units(result)).filter(|&&unit| function.banks[unit] == bank).count();
     (count as u32).saturating_sub(if inst.opcode == op::COPY { dying } else { 0 })
 }
 
@@ -137,7 +138,12 @@ fn phis_of(function: &Function, block: Block, bank: BankId) -> Vec<(Unit, Inst)>
 
 /// Copies each operand of a phi that shares its slot with another phi of the block, which could overwrite it on the
 /// edge. Returns when the copies need slots.
-pub fn isolate_phi_operands(function: &mut Function, rules: &Rules, webs: &Webs, bank: BankId) -> FxHashMap<Unit, Span> {
+pub fn isolate_phi_operands(
+    function: &mut Function,
+    rules: &Rules,
+    webs: &Webs,
+    bank: BankId,
+) -> FxHashMap<Unit, Span> {
     let mut copies = FxHashMap::default();
     for block in function.blocks.keys() {
         let phis = phis_of(function, block, bank);
@@ -240,7 +246,10 @@ impl Spiller<'_> {
             }
             _ => self.choose_entry(block),
         };
-        entry.0.iter().for_each(|&(unit, name)| self.residents.add(unit, name, self.next_uses.after(unit, block, first)));
+        entry
+            .0
+            .iter()
+            .for_each(|&(unit, name)| self.residents.add(unit, name, self.next_uses.after(unit, block, first)));
         self.entries[block.index()] = entry;
         let mut body = Vec::with_capacity(self.function.blocks[block].insts.len());
         (first..self.function.blocks[block].insts.len()).for_each(|index| self.step(block, index, &mut body));
@@ -261,7 +270,8 @@ impl Spiller<'_> {
         let headed = self.next_uses.loops.around(block).next().filter(|around| around.header == block);
         let ranked = |unit| (self.next_uses.after(unit, block, first), unit);
         let live = self.job.liveness.live_in(block).iter().copied().filter(|&unit| self.is_ours(unit)).map(ranked);
-        let (mut chosen, mut passing): (Vec<_>, Vec<_>) = live.partition(|&(next, _)| headed.is_some() && next < LOOP_EXIT);
+        let (mut chosen, mut passing): (Vec<_>, Vec<_>) =
+            live.partition(|&(next, _)| headed.is_some() && next < LOOP_EXIT);
         let peaks = headed.map_or(&[][..], |around| &self.job.peaks.blocks[block.index()..=around.last.index()]);
         let peak = peaks.iter().map(|peak| peak[self.job.bank] as usize).max().unwrap_or(0);
         let room = passing.len().saturating_sub(peak.saturating_sub(self.capacity));
@@ -307,7 +317,7 @@ impl Spiller<'_> {
     }
 
     fn step(&mut self, block: Block, index: usize, body: &mut Vec<Inst>) {
-        let (inst, Job { rules, bank, .. }) = (self.function.blocks[block].insts[index], *self.job);
+        let (inst, &Job { rules, bank, .. }) = (self.function.blocks[block].insts[index], self.job);
         let mut uses: Units = self.function.uses(&inst).filter(|&unit| self.is_ours(unit)).collect();
         uses.sort_unstable();
         uses.dedup();
@@ -364,8 +374,11 @@ impl Spiller<'_> {
         let entry = std::mem::take(&mut self.entries[block.index()]);
         let mut ours = phis_of(self.function, block, self.job.bank);
         ours.retain(|&(result, _)| self.next_uses.is_used(result));
-        let (mut in_registers, in_slots): (Vec<_>, Vec<_>) = ours.into_iter().partition(|phi| entry.get(phi.0).is_some());
-        for &(unit, name) in entry.0.iter().filter(|entry| self.job.liveness.live_in(block).binary_search(&entry.0).is_ok()) {
+        let (mut in_registers, in_slots): (Vec<_>, Vec<_>) =
+            ours.into_iter().partition(|phi| entry.get(phi.0).is_some());
+        for &(unit, name) in
+            entry.0.iter().filter(|entry| self.job.liveness.live_in(block).binary_search(&entry.0).is_ok())
+        {
             if predecessors.iter().any(|from| *from >= block || self.exits[from.index()].get(unit) != Some(name)) {
                 let (result, operand) = (self.function.tuple(&[name]), self.function.tuple(&[unit]));
                 in_registers.push((name, self.function.inst(op::PHI, &[result], &vec![operand; predecessors.len()])));
@@ -375,8 +388,10 @@ impl Spiller<'_> {
             let has_branch = self.function.blocks[from].successors.len() > 1;
             let point = (from, self.bodies[from.index()].len() as u32 - u32::from(has_branch));
             let exit = self.exits[from.index()].clone();
-            let stays_behind = |unit| entry.get(unit).is_none() && self.job.liveness.live_in(block).binary_search(&unit).is_ok();
-            self.evictions.extend(exit.0.iter().filter(|left| stays_behind(left.0)).map(|left| (left.0, point, left.1)));
+            let stays_behind =
+                |unit| entry.get(unit).is_none() && self.job.liveness.live_in(block).binary_search(&unit).is_ok();
+            self.evictions
+                .extend(exit.0.iter().filter(|left| stays_behind(left.0)).map(|left| (left.0, point, left.1)));
             self.fill_slots(&in_slots, edge, point, &exit);
             let mut loaded = FxHashMap::default();
             for (_, phi) in &in_registers {
@@ -402,7 +417,8 @@ impl Spiller<'_> {
         for &(result, phi) in phis {
             let operand = self.function.operands(&phi)[edge];
             let end = Span::at(webs.lifetimes.blocks[point.0.index()].end);
-            self.requests.add(class(webs, result), webs.spans(class(webs, result)).hull().map_or(end, |hull| hull.hull(end)));
+            self.requests
+                .add(class(webs, result), webs.spans(class(webs, result)).hull().map_or(end, |hull| hull.hull(end)));
             let source = self.function.units(operand).first().copied();
             let shares_slot = source.is_some_and(|unit| {
                 class(webs, unit) == class(webs, result) && !matches!(self.origins[unit.index()], Origin::Constant(_))
