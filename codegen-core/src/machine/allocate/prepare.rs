@@ -2,7 +2,7 @@
 //!
 //! Afterwards a phi has one unit, several predecessors, and no register of another bank. A copy has operands of one
 //! unit, for each of which the target has a move; only a wide fixed register is still read whole, by a copy of its own.
-//! What is pinned to a register is a unit that lives only between its instruction and a copy next to it.
+//! The operands of a pinned instruction, and the results that it pins, live only between it and a copy next to it.
 
 use smallvec::SmallVec;
 
@@ -120,18 +120,14 @@ fn isolate_pins(function: &mut Function, rules: &Rules, inst: Inst, out: &mut Ve
     }
     for index in 0..function.operands(&inst).len() {
         let old = function.operands(&inst)[index];
-        let is_in = |bank: BankId| {
-            matches!(old, Operand::Virtual { .. })
-                && function.units(old).iter().all(|&unit| function.banks[unit] == bank)
-        };
         let new = match function.pins[inst.aux as usize].operands[index] {
             Pin::At(first, len) => at(function, first, len),
-            Pin::In(bank, len) if !is_in(bank) => function.new_register(bank, len),
+            Pin::In(bank, len) => function.new_register(bank, len),
             Pin::Tied(result) => match function.results(&inst)[usize::from(result)] {
                 physical @ Operand::Physical { .. } => physical,
                 result => function.new_register(function.banks[function.units(result)[0]], result.width() as u8),
             },
-            Pin::In(..) | Pin::Constant => continue,
+            Pin::Constant => continue,
         };
         function.operands_mut(&inst)[index] = new;
         before.push((new, old));
