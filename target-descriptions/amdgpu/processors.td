@@ -51,6 +51,7 @@ def HasPackedF32 : Feature<"packed-fp32-ops">;
 def HasKernargPreload : Feature<"kernarg-preload">;
 def HasMoreVgprs : Feature<"allocate1_5xvgprs">;
 def HasUserSgprBug : Feature<"user-sgpr-init16-bug">;
+def HasIgnoredTrap : Feature<"priv-enabled-trap2-nop-bug">;
 def HasTransUseHazard : Feature<"valu-trans-use-hazard">;
 
 // Modes.
@@ -90,10 +91,10 @@ defvar Rdna4 = Everywhere # [GFX12, Wavefront32, HasScalarFloat, HasMoreVgprs,
   HasGfx103, HasGfx10, HasGfx11, HasGfx12];
 
 def gfx942 : Gpu<0x4c, Cdna3>;
-def gfx1100 : Gpu<0x41, Rdna3 # [HasTransUseHazard, HasMoreVgprs, HasUserSgprBug]>;
-def gfx1101 : Gpu<0x46, Rdna3 # [HasTransUseHazard, HasMoreVgprs]>;
-def gfx1102 : Gpu<0x47, Rdna3 # [HasTransUseHazard, HasUserSgprBug]>;
-def gfx1103 : Gpu<0x44, Rdna3 # [HasTransUseHazard]>;
+def gfx1100 : Gpu<0x41, Rdna3 # [HasTransUseHazard, HasIgnoredTrap, HasMoreVgprs, HasUserSgprBug]>;
+def gfx1101 : Gpu<0x46, Rdna3 # [HasTransUseHazard, HasIgnoredTrap, HasMoreVgprs]>;
+def gfx1102 : Gpu<0x47, Rdna3 # [HasTransUseHazard, HasIgnoredTrap, HasUserSgprBug]>;
+def gfx1103 : Gpu<0x44, Rdna3 # [HasTransUseHazard, HasIgnoredTrap]>;
 def gfx1150 : Gpu<0x43, Rdna3 # [HasScalarFloat]>;
 def gfx1151 : Gpu<0x4a, Rdna3 # [HasScalarFloat, HasMoreVgprs]>;
 def gfx1200 : Gpu<0x48, Rdna4>;
