@@ -24,7 +24,8 @@ def SCC : FixedRegister<253, 1>;
 // A 16-bit value is the low half of its register. The high half is arbitrary.
 defvar Types16 = [i16, f16, bf16];
 defvar Types32 = [i32, f32, v2i16, v2f16, v2bf16];
-defvar Types64 = [i64, f64];
+defvar Types64 = [i64, f64, v2f32];
+def : TypesRequire<[v2f32], [HasPackedF32]>;
 def LaneMasks : RegisterClass<[i1]>;
 def Words : RegisterClass<Types16 # Types32>;
 def Pairs : RegisterClass<Types64>;

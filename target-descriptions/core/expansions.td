@@ -124,18 +124,10 @@ defvar RoundedHigh = (srl (add (add FloatBits, (and (srl FloatBits, 16), 1)), 0x
 def f32_to_bf16 : Expand<(bf16 (fptrunc f32:$a)),
                          (bitcast (i16 (trunc (select (setcc $a, $a, SETUO), 0x7fff, RoundedHigh))))>;
 
-// Of the two floats around an inexact result, the odd one keeps what a second rounding, to bfloat, needs to know. An
-// exact zero takes the sign that rounding upward gives it, as it does when rounding to nearest.
-class ThroughOddFloat<dag operation> {
-  defvar below = (f32 !con(operation, !setdagop((ins Downward), !getdagop(operation))));
-  defvar above = (f32 !con(operation, !setdagop((ins Upward), !getdagop(operation))));
-  dag Dag = (fptrunc (select (i1 (trunc (i32 (bitcast below)))), below, above));
-}
-def f64_to_bf16 : Expand<(bf16 (fptrunc f64:$a)), ThroughOddFloat<(fptrunc_rounded $a)>.Dag>;
-def sitofp_to_bf16 : Expand<(bf16 (sitofp $a)), ThroughOddFloat<(sitofp_rounded $a)>.Dag>;
-def uitofp_to_bf16 : Expand<(bf16 (uitofp $a)), ThroughOddFloat<(uitofp_rounded $a)>.Dag>;
-def fma_bf16_in_f32 : Expand<(fma bf16:$a, $b, $c),
-                             ThroughOddFloat<(fma_rounded (f32 (fpext $a)), (fpext $b), (fpext $c))>.Dag>;
+def f64_to_bf16 : Expand<(bf16 (fptrunc f64:$a)), (fptrunc (fptrunc_odd $a))>;
+def sitofp_to_bf16 : Expand<(bf16 (sitofp $a)), (fptrunc (sitofp_odd $a))>;
+def uitofp_to_bf16 : Expand<(bf16 (uitofp $a)), (fptrunc (uitofp_odd $a))>;
+def fma_bf16_in_f32 : Expand<(fma bf16:$a, $b, $c), (fptrunc (fma_odd $a, $b, $c))>;
 
 //===--- Constant whole powers, by squaring ---===//
 

@@ -68,6 +68,13 @@ fn transfer(body: &Body, cx: &Context, table: &[u64], value: Value) -> u64 {
         op::SRL => count().map_or_else(|| up_to(ones(0)), |count| ones(0) >> count),
         op::SRA => count().map_or_else(|| up_to(ones(0)), |count| (sign_extend(ones(0), bits) >> count) as u64),
         op::TRUNC | op::ZEXT | op::LAST_VALUE => ones(0),
+        op::SUBREGISTER => match (constant(), body.ty(operands[0]).bits()) {
+            (Some(unit @ ..2), width @ ..=64) if 32 * unit as u32 + bits <= width => ones(0) >> (32 * unit),
+            _ => u64::MAX,
+        },
+        op::REGISTER_TUPLE if operands.len() == 2 && operands.iter().all(|&word| body.ty(word).bits() == 32) => {
+            ones(1) << 32 | ones(0)
+        }
         op::SEXT => sign_extend(ones(0), body.ty(operands[0]).bits()) as u64,
         op::SEXT_INREG => count().map_or(u64::MAX, |count| sign_extend(ones(0), count.max(1) as u32) as u64),
         op::CTPOP | op::CTLZ | op::CTTZ => up_to(bits.into()),

@@ -7,6 +7,7 @@ mod output;
 mod timing;
 
 use std::sync::Arc;
+mod splats;
 
 use tdforge_codegen_core::backend::{self, Backend, Job, Output};
 use tdforge_codegen_core::emit::Counts;
@@ -55,6 +56,10 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
     Pass::required("frame", abi::build_frame).leaving_ssa(),
     Pass::required("pseudos", |function, cx| {
         machine::pseudos::run(function, cx.target, data::pseudo_expansion::ALL);
+        Ok(())
+    }),
+    Pass::required("splats", |function, cx| {
+        splats::run(function, cx.target);
         Ok(())
     }),
     Pass::required("memory-model", |function, cx| {

@@ -18,7 +18,8 @@ class ScalarOf1<list<int> opcodes, Operand result, Operand source, SDNode node>
 class ScalarOf2<list<int> opcodes, Operand kind, SDNode node>
     : SOP2<opcodes, [kind], [kind, kind], [(node $a, $b)]>, Needs<[HasScalarFloat]>, Takes<4>;
 
-def WithArithmetic : TypeList<[f16, f32, f64, v2f16]>;
+def WithArithmetic : TypeList<[f16, f32, f64, v2f16, v2f32]>;
+def WithExtremes : TypeList<[f16, f32, f64, v2f16]>;
 
 //===--- Sums and products ---===//
 
@@ -46,7 +47,7 @@ def V_FMA_F64 : DoubleOf3<[0x1cc, 0x214, 0x214], (fma $a, $b, $c)>,
 def V_PK_ADD_F16 : PackedOf2<[0x0f, 0x0f, 0x0f], fadd>;
 def V_PK_MUL_F16 : PackedOf2<[0x10, 0x10, 0x10], fmul>;
 def V_PK_FMA_F16 : VOP3P<[0x0e, 0x0e, 0x0e], [VgprV2F16], [PackedF16, PackedF16, PackedF16], [(fma $a, $b, $c)]>;
-foreach type = [f64, v2f16] in def fsub_ # type : Expand<(fsub:$n type:$a, $b), (fadd:$n $a, (fneg $b))>;
+foreach type = [f64, v2f16, v2f32] in def fsub_ # type : Expand<(fsub:$n type:$a, $b), (fadd:$n $a, (fneg $b))>;
 
 def S_ADD_F32 : ScalarOf2<[-1, 0x40, 0x40], SgprF32, fadd>;
 def S_SUB_F32 : ScalarOf2<[-1, 0x41, 0x41], SgprF32, fsub>;
@@ -170,19 +171,19 @@ def V_PK_MINIMUM_F16 : PackedOf2<[-1, -1, 0x1d], fminimum>;
 def V_PK_MAXIMUM_F16 : PackedOf2<[-1, -1, 0x1e], fmaximum>;
 
 multiclass Extremes<SDNode native, SDNode loose, SDNode number, SDNode strict> {
-  def _loose : Expand<(loose:$n WithArithmetic:$a, $b), (native:$n $a, $b)>;
-  def _number : Expand<(number WithArithmetic:$a, $b), (native (fcanonicalize $a), (fcanonicalize $b))>;
-  def _number_directly : Expand<(number:$n WithArithmetic:$a, $b), (native $a, $b), [(any_of GFX12, (no_nans $n))]>;
+  def _loose : Expand<(loose:$n WithExtremes:$a, $b), (native:$n $a, $b)>;
+  def _number : Expand<(number WithExtremes:$a, $b), (native (fcanonicalize $a), (fcanonicalize $b))>;
+  def _number_directly : Expand<(number:$n WithExtremes:$a, $b), (native $a, $b), [(any_of GFX12, (no_nans $n))]>;
   def _strict : Expand<(strict NativeFloat:$a, $b), (select (setcc $a, $b, SETUO), "NaN", (native $a, $b))>;
-  def _strict_directly : Expand<(strict:$n WithArithmetic:$a, $b), (native $a, $b), [(no_nans $n)]>;
+  def _strict_directly : Expand<(strict:$n WithExtremes:$a, $b), (native $a, $b), [(no_nans $n)]>;
 }
 defm least : Extremes<amd_fmin, fminnum, fminimumnum, fminimum>;
 defm greatest : Extremes<amd_fmax, fmaxnum, fmaximumnum, fmaximum>;
 
-def canonical_by_max : Expand<(fcanonicalize WithArithmetic:$a), (amd_fmax $a, $a)>;
+def canonical_by_max : Expand<(fcanonicalize WithExtremes:$a), (amd_fmax $a, $a)>;
 foreach node = [fadd, fsub, fmul, amd_fmin, amd_fmax] in
-  def canonical_ # node : Combine<(fcanonicalize (node:$n WithArithmetic:$a, $b)), (value $n)>;
-def canonical_fma : Combine<(fcanonicalize (fma:$n WithArithmetic:$a, $b, $c)), (value $n)>;
+  def canonical_ # node : Combine<(fcanonicalize (node:$n WithExtremes:$a, $b)), (value $n)>;
+def canonical_fma : Combine<(fcanonicalize (fma:$n WithExtremes:$a, $b, $c)), (value $n)>;
 defvar SingleMagnitude = (and UnsignedC, 0x7fffffff);
 def canonical_constant : Combine<(fcanonicalize (f32 imm:$c)), (value $c),
                                  [(at_most SingleMagnitude, 0x7f800000),
