@@ -4,10 +4,10 @@ pub mod abi;
 mod allocate;
 pub mod occupancy;
 mod output;
+mod splats;
 mod timing;
 
 use std::sync::Arc;
-mod splats;
 
 use tdforge_codegen_core::backend::{self, Backend, Job, Output};
 use tdforge_codegen_core::emit::Counts;
