@@ -38,6 +38,7 @@
 
 pub mod allocate;
 pub mod dead;
+pub mod delays;
 pub mod encode;
 pub mod exec;
 pub mod frame;

@@ -77,6 +77,7 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
     Pass::optional("avoid-hazards", timing::avoid_hazards).leaving_ssa(),
     Pass::required("waits", timing::insert_waits).leaving_ssa(),
     Pass::required("hazards", timing::fix_hazards).leaving_ssa(),
+    Pass::optional("delays", timing::announce_delays).leaving_ssa(),
     Pass::required("long-branches", machine::encode::long_branches::run).leaving_ssa(),
     Pass::planned("entry-code", abi::entry_code).leaving_ssa(),
 ];

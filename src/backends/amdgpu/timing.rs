@@ -1,6 +1,6 @@
 //! Gives the engine's scheduler, wait pass and hazard pass their tables and their budget.
 
-use tdforge_codegen_core::machine::{Function, hazards, schedule, waits};
+use tdforge_codegen_core::machine::{Function, delays, hazards, schedule, waits};
 use tdforge_codegen_core::{Context, Result};
 use tdforge_generated::amdgpu::{data, traits};
 
@@ -49,5 +49,10 @@ pub fn insert_waits(function: &mut Function, cx: &Context) -> Result<()> {
 
 pub fn fix_hazards(function: &mut Function, cx: &Context) -> Result<()> {
     hazards::run(function, cx, &HAZARDS);
+    Ok(())
+}
+
+pub fn announce_delays(function: &mut Function, cx: &Context) -> Result<()> {
+    delays::run(function, cx.target, &data::delays::AluDelays);
     Ok(())
 }
