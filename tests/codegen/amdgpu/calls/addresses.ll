@@ -1,9 +1,9 @@
 ; compile: -mcpu=gfx1100
+; check: .amdhsa_uses_dynamic_stack 1
 ; check: near@rel32@lo+4
 ; check: near@rel32@hi+12
 ; check: s_swappc_b64 s[30:31]
 ; check: far@gotpcrel32@lo+4
-; check: .amdhsa_uses_dynamic_stack 1
 ; compile: -mcpu=gfx1201
 ; check: s_sext_i32_i16
 ; check-not: @lo+4

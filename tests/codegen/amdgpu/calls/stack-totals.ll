@@ -1,10 +1,10 @@
 ; The deepest chain counts, and recursion leaves the size open.
 ; compile: -mcpu=gfx1100
-; check: s_mov_b32 s32, 32
 ; check: .amdhsa_private_segment_fixed_size 432
 ; check: .amdhsa_kernel open
-; count: 1 .amdhsa_uses_dynamic_stack 1
 ; check: .amdhsa_uses_dynamic_stack 1
+; check: s_mov_b32 s32, 32
+; count: 1 .amdhsa_uses_dynamic_stack 1
 define internal void @deep() {
   %p = alloca [100 x i32], addrspace(5)
   store volatile i32 1, ptr addrspace(5) %p

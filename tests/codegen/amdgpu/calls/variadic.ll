@@ -1,9 +1,10 @@
 ; A `double` after an `i32` is at offset 4.
 ; compile: -mcpu=gfx1100
 ; check: second:
+; check: v0, 4
 ; check: flat_load_b64 v[
-; check: offset:4
 ; check: caller:
+; check: offset:4
 ; check: src_private_base
 define double @second(...) {
   %list = alloca ptr, addrspace(5)

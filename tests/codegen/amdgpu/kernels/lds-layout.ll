@@ -1,9 +1,9 @@
 ; The most aligned comes first, a small one fills the gap, and the dynamic memory follows.
 ; compile: -mcpu=gfx1100
+; check: .amdhsa_group_segment_fixed_size 64
 ; check: offset:20
 ; check: offset:32
 ; check: offset:64
-; check: .amdhsa_group_segment_fixed_size 64
 @small = internal addrspace(3) global [3 x i8] undef
 @large = internal addrspace(3) global [5 x i32] poison
 @medium = internal addrspace(3) global [3 x i32] undef

@@ -1,8 +1,8 @@
 ; compile: -mcpu=gfx1101
 ; check: .amdhsa_kernarg_size 264
 ; check: .amdhsa_user_sgpr_dispatch_ptr 1
-; check: .amdhsa_system_sgpr_workgroup_id_z 1
 ; check: .amdhsa_system_vgpr_workitem_id 1
+; check: .amdhsa_system_sgpr_workgroup_id_z 1
 ; check: hidden_hostcall_buffer
 ; check-not: hidden_heap_v1
 ; check-not: queue
