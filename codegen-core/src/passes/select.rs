@@ -14,7 +14,7 @@ use crate::analysis::known_bits;
 use crate::ir::{Block, Body, Flags, Node, Replacements, Type, Value, op};
 use crate::machine::Pin;
 use crate::rules::{Emit, Facts, Matcher, Values};
-use crate::target::{Execution, Properties};
+use crate::target::{Execution, OperandKind, Properties};
 use crate::{Context, Diagnostic, Result};
 
 /// How many rules may fire for one node of the input. Only rules that undo each other get this far.
@@ -173,12 +173,28 @@ impl<'a> Selector<'a> {
                         self.at_entry = at_entry;
                         copy?
                     }
-                    _ => self.append(copy, &[operand], insts)?,
+                    _ => {
+                        let later = insts.split_off(self.before_fixed_registers(inst, insts));
+                        let copy = self.append(copy, &[operand], insts)?;
+                        insts.extend(later);
+                        copy
+                    }
                 };
             }
         }
         insts.push(inst);
         Ok(())
+    }
+
+    /// The last place in `insts`, which precede `inst`, at which its rule has nothing in a fixed register.
+    fn before_fixed_registers(&self, inst: Value, insts: &[Value]) -> usize {
+        let has_fixed = |kinds: &[&OperandKind]| kinds.iter().any(|kind| kind.fixed.is_some());
+        let starts_chain = |&other: &Value| {
+            let info = self.cx.target.instruction(self.body[other].opcode);
+            info.is_some_and(|info| has_fixed(info.results) && !has_fixed(info.operands))
+        };
+        let is_sibling = |&&other: &&Value| self.has_banks() && self.body[other].origin == self.body[inst].origin;
+        insts.len() - insts.iter().rev().take_while(is_sibling).position(starts_chain).map_or(0, |back| back + 1)
     }
 
     /// Appends the instructions for `inst` to `selected`, the last one first.

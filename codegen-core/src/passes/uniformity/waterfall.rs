@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::Context;
 use crate::analysis::split;
-use crate::ir::{Block, Body, Builder, CondCode, Flags, Opcode, Replacements, Value, op, ty};
+use crate::ir::{Block, Body, Builder, CondCode, Flags, Opcode, Replacements, Type, Value, op, ty};
 use crate::machine::{Pin, Role};
 
 /// The positions of the operands that have to be uniform. A lane mask is one value for the wave as it is.
@@ -61,6 +61,15 @@ pub fn run(body: &mut Body, cx: &Context, first_lane: Opcode) {
     split::reconnect(body, &sources);
 }
 
+fn part(b: &mut Builder, value: Value, unit: usize, ty: Type) -> Value {
+    let unit = b.body.imm(ty::I32, unit as u64);
+    b.inst(op::SUBREGISTER, ty, &[value, unit])
+}
+
+fn whole(b: &mut Builder, words: &[Value], ty: Type) -> Value {
+    if let [word] = *words { part(b, word, 0, ty) } else { b.inst(op::REGISTER_TUPLE, ty, words) }
+}
+
 /// Gives a phi for each result. The caller makes the result its second operand.
 fn build_loop(b: &mut Builder, inst: Value, divergent: &[usize], first_lane: Opcode) -> Vec<Value> {
     let [header, work, join, exit] = [(); 4].map(|()| b.new_block());
@@ -71,18 +80,17 @@ fn build_loop(b: &mut Builder, inst: Value, divergent: &[usize], first_lane: Opc
         let value = b.body.operand(inst, index);
         let ty = b.body.ty(value);
         let mut words = SmallVec::<[Value; 8]>::new();
-        for unit in 0..ty.bits().div_ceil(32) {
-            let unit = b.body.imm(ty::I32, unit.into());
-            let word = b.inst(op::SUBREGISTER, ty::I32, &[value, unit]);
+        for unit in 0..ty.bits().div_ceil(32) as usize {
+            let word = part(b, value, unit, ty::I32);
             words.push(b.inst(first_lane, ty::I32, &[word]));
-            let is_equal = b.setcc(CondCode::SETEQ, word, words[words.len() - 1]);
+        }
+        for (pair, unit) in words.chunks(2).zip((0..).step_by(2)) {
+            let pair_type = Type::int(32 * pair.len() as u32);
+            let (own, first) = (part(b, value, unit, pair_type), whole(b, pair, pair_type));
+            let is_equal = b.setcc(CondCode::SETEQ, own, first);
             is_turn = Some(is_turn.map_or(is_equal, |so_far| b.binary(op::AND, so_far, is_equal)));
         }
-        let zero = b.body.imm(ty::I32, 0);
-        b.body.operands_mut(inst)[index] = match words[..] {
-            [word] => b.inst(op::SUBREGISTER, ty, &[word, zero]),
-            _ => b.inst(op::REGISTER_TUPLE, ty, &words),
-        };
+        b.body.operands_mut(inst)[index] = whole(b, &words, ty);
     }
     let is_turn = is_turn.expect("an operand has a word");
     b.branch(is_turn, work, join);
