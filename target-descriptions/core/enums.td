@@ -63,10 +63,12 @@ def Release : Member<Ordering, "release">;
 def AcqRel : Member<Ordering, "acq_rel">;
 def SeqCst : Member<Ordering, "seq_cst">;
 
-// Metadata that promises something about an access.
+// Metadata that says something about an atomic update or a fence: its kind, and then the members of its tuple.
 def AccessNote : Enum { let Generic = true; }
 def NoFineGrainedMemory : Member<AccessNote, "amdgpu.no.fine.grained.memory">;
 def NoRemoteMemory : Member<AccessNote, "amdgpu.no.remote.memory">;
+def NotOnStack : Member<AccessNote, "noalias.addrspace 5 6">;
+def OrdersOnlyLocal : Member<AccessNote, "mmra amdgpu-synchronize-as local">;
 
 def Rounding : Enum { let Generic = true; }
 def ToNearestEven : Member<Rounding, "tonearest">;

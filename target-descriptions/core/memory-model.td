@@ -20,3 +20,11 @@ class MemoryRule<list<Member> kinds, list<Member> orderings, list<Member> scopes
 }
 def : Export<"MemoryRule", ["Predicates", "Kinds", "Orderings", "Scopes", "Spaces", "OnlyVolatile", "OnlyNontemporal",
                             "Bits", "Before", "After"], "machine::memory_model::Rule">;
+
+// `cached` are the traits of the instructions that have cache bits. A fence is in the space 0, or in `local` if it has the
+// note `OrdersOnlyLocal`.
+class MemoryModel<list<Trait> cached, AddressSpace local> {
+  list<Trait> Cached = cached;
+  AddressSpace LocalSpace = local;
+}
+def : Export<"MemoryModel", ["Cached", "LocalSpace"], "machine::memory_model::Model">;

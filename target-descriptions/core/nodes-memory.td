@@ -21,14 +21,19 @@ def load : SDNode<LoadProfile, [MayLoad, HasAccess]>;
 def sextload : SDNode<LoadProfile, [MayLoad, HasAccess]>;
 def store : SDNode<SDTypeProfile<(outs), (ins iPTR:$p, RegisterT:$value)>, [MayStore, HasAccess]>;
 
-// One access to 2, 4 or 8 adjacent elements.
-foreach count = [2, 4, 8] in {
+// One access to that many adjacent elements.
+foreach count = [2, 3, 4, 8] in {
   defvar types = !listsplat(ValueT, count);
   defvar names = !foreach(i, !range(count), "v" # i);
   def load # count : SDNode<SDTypeProfile<!dag(outs, types, ?), (ins iPTR:$p)>, [MayLoad, HasAccess]>;
   def store # count : SDNode<SDTypeProfile<(outs), !con((ins iPTR:$p), !dag(ins, types, names))>,
                              [MayStore, HasAccess]>;
 }
+
+// One access to two elements, each a constant number of bytes from `p`. The load's result holds both.
+def load_apart : SDNode<SDTypeProfile<(outs RegisterT), (ins iPTR:$p, i32:$first, i32:$second)>, [MayLoad, HasAccess]>;
+def store_apart : SDNode<SDTypeProfile<(outs), (ins iPTR:$p, i32:$first, i32:$second, ValueT:$a, ValueU:$b)>,
+                         [MayStore, HasAccess]>;
 
 // For intrinsics that are a `load` with a fact. Their operands are the address and its alignment.
 def invariant_load : EngineNode<[MayLoad]>;

@@ -81,7 +81,7 @@ fn transfer(body: &Body, cx: &Context, table: &[u64], value: Value) -> u64 {
         // The window of a space is aligned at least this well. A narrower space may have a null that is not.
         op::TO_GENERIC | op::FROM_GENERIC if body.ty(operands[0]) == node.ty => from_lowest(ones(0) | 256),
         op::LOAD => loaded(node.access().element_bytes()) & aligned(parameter_align(body, cx, inst)),
-        op::LOAD2 | op::LOAD4 | op::LOAD8 => loaded(node.access().element_bytes()),
+        op::LOAD2 | op::LOAD3 | op::LOAD4 | op::LOAD8 => loaded(node.access().element_bytes()),
         opcode => match cx.target.node(opcode).map_or(0, |info| info.result_bits) {
             result_bits @ 1..64 if value == inst => (1 << result_bits) - 1,
             _ => u64::MAX,

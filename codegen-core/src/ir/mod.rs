@@ -15,7 +15,7 @@ mod types;
 pub use body::{Block, BlockData, Body, Builder, CallInfo, InlineAsm, Replacements, Slot, SlotKind};
 pub use layout::DataLayout;
 pub use module::*;
-pub use node::{Access, Align, AsmRef, Flags, Node, Opcode, Origin, StackObject, Transfer, Value};
+pub use node::{ACCESSES, Access, Align, AsmRef, Flags, Node, Opcode, Origin, StackObject, Transfer, Value};
 pub use types::{Kind, Type, TypeDef, Types};
 
 mod generic {

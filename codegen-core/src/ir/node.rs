@@ -28,7 +28,7 @@ use bitfield_struct::bitfield;
 use bitflags::bitflags;
 use cranelift_entity::entity_impl;
 
-use super::{Ordering, Type, op};
+use super::{AccessNote, Ordering, Type, op};
 use crate::target::Properties;
 
 /// The index of the node that defines a value. An instruction goes by its first result, even if it has none.
@@ -167,6 +167,15 @@ impl Align {
     }
 }
 
+/// The numbers of elements that an access can have, with the load and the store, the most first.
+pub const ACCESSES: [(u32, Opcode, Opcode); 5] = [
+    (8, op::LOAD8, op::STORE8),
+    (4, op::LOAD4, op::STORE4),
+    (3, op::LOAD3, op::STORE3),
+    (2, op::LOAD2, op::STORE2),
+    (1, op::LOAD, op::STORE),
+];
+
 /// The facts of one memory access.
 #[bitfield(u64)]
 #[derive(PartialEq, Eq)]
@@ -193,7 +202,7 @@ pub struct Access {
     /// If not 0, names the object that is accessed. Accesses to different objects never overlap.
     #[bits(12)]
     pub object: u16,
-    /// A bit for each [`AccessNote`](super::AccessNote).
+    /// A bit for each [`AccessNote`].
     #[bits(4)]
     pub notes: u8,
     /// The source states no alignment, so it is that of the type. Resolution fills it in.
@@ -204,6 +213,10 @@ pub struct Access {
 
 impl Access {
     pub const MAX_OBJECT: u16 = (1 << Self::OBJECT_BITS) - 1;
+
+    pub fn has_note(self, note: AccessNote) -> bool {
+        self.notes() >> note.into_bits() & 1 != 0
+    }
 
     /// Whether the access is neither volatile nor atomic.
     #[inline]

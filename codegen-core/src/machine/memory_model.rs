@@ -5,7 +5,7 @@
 //! each such access.
 
 use super::{Function, Inst, Operand, Sequence};
-use crate::ir::Access;
+use crate::ir::{Access, AccessNote};
 use crate::target::{PredicateId, Properties, Subtarget, Traits};
 
 /// As the class `MemoryRule` in `core/memory-model.td`.
@@ -47,8 +47,13 @@ impl Rule {
     }
 }
 
-/// Only an instruction with one of the traits `cached` has cache bits.
-pub fn run(function: &mut Function, target: &Subtarget, rules: &[&Rule], cached: Traits) {
+/// As the class `MemoryModel` there.
+pub struct Model {
+    pub cached: Traits,
+    pub local_space: u16,
+}
+
+pub fn run(function: &mut Function, target: &Subtarget, &Model { cached, local_space }: &Model, rules: &[&Rule]) {
     let is_special = |inst: &Inst| {
         target.properties(inst.opcode).contains(Properties::HAS_ACCESS)
             && (!inst.access().is_plain() || inst.access().nontemporal())
@@ -67,8 +72,10 @@ pub fn run(function: &mut Function, target: &Subtarget, rules: &[&Rule], cached:
                 _ if info.results.is_empty() => Kind::UpdatingBlindly,
                 _ => Kind::Updating,
             };
+        let is_local = kind == Kind::Fencing && inst.access().has_note(AccessNote::OrdersOnlyLocal);
+        let access = if is_local { inst.access().with_space(local_space) } else { inst.access() };
         applying.clear();
-        applying.extend(rules.iter().filter(|rule| rule.applies(kind, inst.access(), target)));
+        applying.extend(rules.iter().filter(|rule| rule.applies(kind, access, target)));
         if info.traits.intersects(cached)
             && let Some(Operand::Constant(bits)) = function.operands_mut(&inst).last_mut()
         {

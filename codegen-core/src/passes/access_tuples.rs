@@ -4,13 +4,12 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Body, Builder, Kind, Replacements, Type, Value, op, ty};
+use crate::ir::{ACCESSES, Access, Block, Body, Builder, Kind, Replacements, Type, Value, op, ty};
 use crate::{Context, Result};
 
 pub fn run(body: &mut Body, _: &Context) -> Result<()> {
-    const LOADS: [crate::ir::Opcode; 3] = [op::LOAD2, op::LOAD4, op::LOAD8];
-    const STORES: [crate::ir::Opcode; 3] = [op::STORE2, op::STORE4, op::STORE8];
-    if !body.may_contain(&LOADS) && !body.may_contain(&STORES) {
+    let several = &ACCESSES[..ACCESSES.len() - 1];
+    if !several.iter().any(|&(_, load, store)| body.may_contain(&[load, store])) {
         return Ok(());
     }
     let (mut b, mut replacements) = (Builder::new(body, Block::ENTRY), Replacements::default());
@@ -18,18 +17,20 @@ pub fn run(body: &mut Body, _: &Context) -> Result<()> {
         for inst in b.restart(block) {
             let node = b.body[inst];
             b.origin = node.origin;
-            if LOADS.contains(&node.opcode) {
+            if several.iter().any(|row| row.1 == node.opcode) {
                 let (results, address) = (b.body.results(inst), b.body.operand(inst, 0));
-                let whole = b.inst_with(op::LOAD, register(results.len(), node.ty), node.aux, &[address]);
+                let ty = register(results.len(), node.ty);
+                let whole = b.inst_with(op::LOAD, ty, sized(node.access(), ty), &[address]);
                 for (position, result) in (0..).zip(results) {
                     let index = b.body.imm(ty::I32, position * u64::from(node.ty.bits() / 32));
                     replacements.set(result, b.inst(op::SUBREGISTER, node.ty, &[whole, index]));
                 }
                 continue;
-            } else if STORES.contains(&node.opcode) {
+            } else if several.iter().any(|row| row.2 == node.opcode) {
                 let operands = SmallVec::<[Value; 9]>::from_slice(b.body.operands(inst));
                 let ty = register(operands.len() - 1, b.body.ty(operands[1]));
                 let whole = b.inst(op::REGISTER_TUPLE, ty, &operands[1..]);
+                b.body[inst].aux = sized(node.access(), ty).into();
                 b.body.change(inst, op::STORE, &[operands[0], whole]);
             }
             b.keep(inst);
@@ -39,7 +40,12 @@ pub fn run(body: &mut Body, _: &Context) -> Result<()> {
     Ok(())
 }
 
-fn register(count: usize, element: Type) -> Type {
+fn sized(access: Access, ty: Type) -> Access {
+    access.with_element_bytes((ty.bits() / 8) as u8)
+}
+
+/// The type of a register that holds `count` elements.
+pub(super) fn register(count: usize, element: Type) -> Type {
     match count as u32 * element.bits() {
         64 => ty::I64,
         bits => Type::new(Kind::Tuple, bits, 0),

@@ -1,6 +1,7 @@
 //! The passes. Each is a function `run(&mut Body, &Context) -> Result<()>`, and a back end lists those that it wants.
 
 pub mod access_tuples;
+pub mod address_modes;
 pub mod address_spaces;
 pub mod conventions;
 pub mod expand;

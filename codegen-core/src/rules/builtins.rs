@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 
 use super::Matcher;
-use crate::ir::{Flags, Value, op};
+use crate::ir::{AccessNote, Flags, Value, op};
 
 /// Defines operators on numbers, each as an expression that converts to `i64`.
 macro_rules! on_numbers {
@@ -96,7 +96,7 @@ impl Matcher<'_> {
 
     #[inline]
     pub fn has_note(&self, value: Value, note: i64) -> i64 {
-        i64::from(self.body[value].access().notes()) >> note & 1
+        AccessNote::from_number(note).is_some_and(|note| self.body[value].access().has_note(note)).into()
     }
 
     #[inline]

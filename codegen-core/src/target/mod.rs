@@ -193,6 +193,8 @@ pub struct AddressSpace {
     pub read_only: bool,
     /// Only one thread sees it.
     pub private: bool,
+    /// If not 0, a wider atomic update does not work there.
+    pub atomic_bits: u32,
     pub overlaps: &'static [u16],
     pub requires: &'static [PredicateId],
 }

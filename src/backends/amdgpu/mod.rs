@@ -17,7 +17,7 @@ use tdforge_codegen_core::passes::*;
 use tdforge_codegen_core::pipeline::{self, Pass};
 use tdforge_codegen_core::target::Subtarget;
 use tdforge_codegen_core::{Result, Unit};
-use tdforge_generated::amdgpu::{TARGET, data, node, traits};
+use tdforge_generated::amdgpu::{TARGET, data, node};
 
 use abi::{ModulePlan, Plan};
 
@@ -33,9 +33,11 @@ const PASSES: &[Pass<Body, Plan>] = &[
     Pass::optional("merge-accesses", merge_accesses::run),
     Pass::optional("unclobbered", unclobbered::run),
     Pass::required("access-tuples", access_tuples::run),
+    Pass::optional("pair-accesses", |body, cx| merge_accesses::apart::run(body, cx, &data::access_pairs::LocalPairs)),
     Pass::required("structurize", structurize::run),
     Pass::required("uniformity", |body, cx| uniformity::run(body, cx, node::READ_FIRST_LANE)),
     Pass::required("banks", uniformity::banks::run),
+    Pass::optional("address-modes", |body, cx| address_modes::run(body, cx, data::address_mode::ALL)),
     Pass::required("select", select::run),
 ];
 
@@ -63,7 +65,7 @@ const MACHINE_PASSES: &[Pass<Function, Plan>] = &[
         Ok(())
     }),
     Pass::required("memory-model", |function, cx| {
-        machine::memory_model::run(function, cx.target, data::memory_rule::ALL, traits::VECTOR_MEMORY);
+        machine::memory_model::run(function, cx.target, &data::memory_model::Caches, data::memory_rule::ALL);
         Ok(())
     }),
     Pass::required("layout", |function, cx| {

@@ -66,7 +66,7 @@ records! {
     Rule { pattern: Dag, results: Vec<Dag>, guards: Vec<Dag>, cost: i64, predicates: Names }
     Action { nodes: Names, types: Names, to: Option<String>, predicates: Names }
     AddressSpace {
-        number: u16, pointer_bits: Vec<u32>, read_only: bool, private: bool, overlaps: Vec<u16>, predicates: Names,
+        number: u16, pointer_bits: Vec<u32>, read_only: bool, private: bool, atomic_bits: u32, overlaps: Vec<u16>, predicates: Names,
     }
     SyncScope { text: String, predicates: Names }
     VectorAccess {

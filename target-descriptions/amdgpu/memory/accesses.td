@@ -48,10 +48,37 @@ defm B128 : Stores<"dwordx4", ["b128", "b128"], [31, 29], [223, 223], VgprB128, 
 defm D16_HI_B8 : Stores<"byte_d16_hi", ["b8_d16_hi", "b8_d16_hi"], [25, 36], [84, 160], VgprI32, 8, (srl $v, 16)>;
 defm D16_HI_B16 : Stores<"short_d16_hi", ["b16_d16_hi", "b16_d16_hi"], [27, 37], [85, 161], VgprI32, 16, (srl $v, 16)>;
 
+//===--- Two places in LDS ---===//
+
+def LocalPairs : AccessPairs<Local, [4, 8], [1, 64], 256>;
+def TwoLocalAddresses : LocalLayout<"< offset0:$first>< offset1:$second>", [(Unsigned $first, 0, 8), (Unsigned $second, 8, 8)]>;
+
+class TwoPlaces<list<string> names, int number, int step, dag results, dag data, dag meaning>
+    : LocalInstruction<names, [number, number, number], results, (ins), meaning> {
+  defvar shift = !logtwo(step);
+  let Operands = !con((ins VgprI32:$p_vector, Imm32:$first, Imm32:$second), data);
+  let Forms = [(form TwoLocalAddresses, Mnemonics, number, Generations)];
+  let Guards = [(equal (and (or $low, $high), !xor(!mul(255, step), -1)), 0)];
+  let Modifiers = (modifiers (srl $low, shift):$first, (srl $high, shift):$second);
+}
+foreach wide = [0, 1] in foreach far = [0, 1] in {
+  defvar width = !if(wide, 64, 32);
+  defvar old = !if(far, "2st64_b", "2_b") # width;
+  defvar new = !if(far, "_2addr_stride64_b", "_2addr_b") # width;
+  defvar number = !add(far, !mul(wide, 64));
+  defvar step = !mul(!div(width, 8), !if(far, 64, 1));
+  defvar kind = !cast<Operand>("VgprB" # width);
+  def DS_LOAD # !toupper(new) : TwoPlaces<["read" # old, "load" # new, "load" # new], !add(55, number), step,
+                                          (outs !cast<Operand>("VgprB" # !mul(2, width)):$d), (ins),
+                                          (load_apart:$m $p_vector, imm:$low, imm:$high)>;
+  def DS_STORE # !toupper(new) : TwoPlaces<["write" # old, "store" # new, "store" # new], !add(14, number), step, (outs),
+                                           (ins kind:$v, kind:$w), (store_apart:$m $p_vector, imm:$low, imm:$high, $v, $w)>;
+}
+
 //===--- Scalar loads ---===//
 
 // A load that faults part of the way is run again, so it must leave its address alone.
-def S_LOAD_B32 : ScalarLoad<"dword", [0, 0, 0], SgprWord, load, [IsWordAligned, (equal (access_bits $m), (bit_width $m))]>;
+def S_LOAD_B32 : ScalarLoad<"dword", [0, 0, 0], SgprWord, load, [IsWordAligned, (at_most (bit_width $m), (access_bits $m))]>;
 def S_LOAD_B64 : ScalarLoad<"dwordx2", [1, 1, 1], EarlySgprB64, load, [IsWordAligned]>;
 def S_LOAD_B96 : ScalarLoad<"", [-1, -1, 5], EarlySgprB96, load, [IsWordAligned]>;
 def S_LOAD_B128 : ScalarLoad<"dwordx4", [2, 2, 2], EarlySgprB128, load, [IsWordAligned]>;
@@ -62,6 +89,15 @@ def S_LOAD_I8 : ScalarLoad<"", [-1, -1, 8], SgprWord, sextload, [Moves<8>.Guard]
 def S_LOAD_U8 : ScalarLoad<"", [-1, -1, 9], SgprWord, load, [Moves<8>.Guard]>;
 def S_LOAD_I16 : ScalarLoad<"", [-1, -1, 10], SgprWord, sextload, [Moves<16>.Guard, IsHalfAligned]>;
 def S_LOAD_U16 : ScalarLoad<"", [-1, -1, 11], SgprWord, load, [Moves<16>.Guard, IsHalfAligned]>;
+
+// Before gfx12 there is no scalar load of three words.
+class ThreeWords<dag address, dag last_address>
+    : Pat<(tuple3 (load:$m address)),
+          (register_tuple (i32 (subregister (i64 (load:$m address)), 0)), (subregister (i64 (load:$m address)), 1),
+                          (load:$m last_address)),
+          IsScalarLoad # [IsWordAligned, (none_of (per_lane $m))]>, Requires<[BeforeGFX12]>;
+def : ThreeWords<(i64 $p), (add $p, 8)>;
+def : ThreeWords<(i64 (add $p, imm:$offset)), (add $p, (const (add $offset, 8)))>;
 
 // Vector loads are four words at most.
 class InHalves<ValueType whole, ValueType half, dag address, dag high_address>

@@ -23,6 +23,10 @@ defvar BaseIsUniform = (none_of (per_lane $base));
 
 // Either 64 bits in each lane, or a scalar base and 32 unsigned bits in each lane.
 defvar FitsGlobal = [(fits_signed $offset, (choose GFX12, 24, 13))];
+let HasIndex = true in {
+  def : AddressMode<[Global, Constant], -0x1000, 13>, Requires<[BeforeGFX12]>;
+  def : AddressMode<[Global, Constant], -0x800000, 24>, Requires<[GFX12]>;
+}
 defvar GlobalIndexed = Mode<(add $base, (zext i32:$index)), [Absent, (value $index), (value $base)], FitsGlobal,
                             [BaseIsUniform]>;
 defvar GlobalUniform = Mode<(value $base), [Absent, Absent, (value $base)], FitsGlobal, [BaseIsUniform]>;
@@ -46,7 +50,7 @@ def FlatAddress : OperandMatcher<[i64], (ins VgprI64:$vector, Imm32:$offset), ""
 
 // Negative offsets fault on some processors, and before gfx12 so does a negative register.
 defvar FitsScratch = (fits_unsigned $offset, (choose GFX12, 23, 12));
-defvar IsScratchBase = (any_of GFX12, (less (active_bits $base), 32));
+defvar IsScratchBase = (any_of GFX12, (is_in_bounds $sum), (less (active_bits $base), 32));
 def ScratchAddress : OperandMatcher<[i32], (ins SgprI32:$scalar, VgprI32:$vector, Imm32:$offset), ""> {
   let Alternatives = [Alternative<(value imm:$offset), [Absent, Absent, (const $offset)], [FitsScratch]>] #
       Mode<(read_register:$base $stack), [(value $base), Absent], [FitsScratch]>.WithOffset #
@@ -64,6 +68,7 @@ class LaneOffset<dag fits> : OperandMatcher<[i32], (ins VgprI32:$vector, Imm32:$
                      Undisplaced<(value $base), [(value $base)]>.Alternatives;
 }
 def LocalAddress : LaneOffset<(fits_unsigned $offset, 16)>;
+def : AddressMode<[Local], 0, 16>;
 def BufferOffset : LaneOffset<(fits_unsigned $offset, (choose GFX12, 23, 12))>;
 
 //===--- Scalar ---===//

@@ -1,5 +1,6 @@
 // The memory model: the cache bits of volatile and atomic accesses, and what goes before and after them and fences.
 
+def Caches : MemoryModel<[VectorMemory], Local>;
 def FENCE : Instruction<(outs), (ins), "", [(fence:$m)]>;
 
 //===--- Writing caches back, and emptying them ---===//
@@ -48,7 +49,6 @@ defvar InSystem = [SystemScope, SystemOneSpace];
 defvar InAgent = [AgentScope, AgentOneSpace, ClusterScope, ClusterOneSpace];
 defvar InGroup = [WorkgroupScope, WorkgroupOneSpace];
 defvar AcrossSpaces = [SystemScope, AgentScope, ClusterScope, WorkgroupScope];
-// A fence is in the flat space.
 defvar Cached = [Flat, Global, Constant];
 
 defvar Updates = [Updating, UpdatingBlindly];

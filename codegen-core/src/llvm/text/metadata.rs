@@ -1,12 +1,14 @@
 //! Metadata. The one pass only notes where each node stands, and which are mentioned. At the end, the few that code
 //! generation needs are read from there.
 
+use std::collections::hash_map;
+
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
 use super::Parser;
 use super::names::{Name, Names};
-use crate::ir::{AccessNote, Block, Flags, Metadata, Node, SymbolId, SymbolKind, op, ty};
+use crate::ir::{AccessNote, Block, Flags, Metadata, Node, SymbolId, SymbolKind, Value, op, ty};
 use crate::{Diagnostic, Result};
 
 /// Tuples below this depth are read as [`Metadata::Other`].
@@ -23,6 +25,8 @@ pub struct MetadataIndex<'a> {
     attached: Vec<(SymbolId, &'a [u8], NodeRef)>,
     /// Terminators with `!llvm.loop`: the function, the block and the node.
     loops: Vec<(usize, usize, NodeRef)>,
+    /// Attachments that may be an [`AccessNote`]: the function, the instruction's offset, the kind and the node.
+    notes: Vec<(usize, u32, Vec<u8>, NodeRef)>,
     /// The node behind each entry of `Module::lines` after the first.
     pub locations: Vec<NodeRef>,
 }
@@ -199,9 +203,9 @@ impl Parser<'_> {
                 let (function, block) = self.place();
                 self.metadata.loops.push((function, block, attached));
             }
-            (_, opcode) if (op::ATOMIC_XCHG..=op::CMPXCHG).contains(&opcode) => {
-                if let Some(note) = AccessNote::TEXTS.iter().position(|text| text.as_bytes() == kind) {
-                    node.aux = node.access().with_notes(node.access().notes() | 1 << note).into();
+            (_, opcode) if (op::FENCE..=op::CMPXCHG).contains(&opcode) => {
+                if AccessNote::TEXTS.iter().any(|text| text.as_bytes().starts_with(kind)) {
+                    self.metadata.notes.push((self.place().0, node.origin.offset, kind.into(), attached));
                 }
             }
             _ => {}
@@ -271,6 +275,32 @@ impl Parser<'_> {
             let branch = body.terminator(Block::new(block));
             body[branch].flags.set(Flags::NO_UNROLL, forbids);
         }
+        self.read_notes(&mut trees)
+    }
+
+    fn read_notes(&mut self, trees: &mut Trees<'_>) -> Result<()> {
+        let (mut spellings, mut notes) = (FxHashMap::default(), FxHashMap::<u32, u8>::default());
+        let mut functions = Vec::new();
+        for (function, inst, mut text, node) in std::mem::take(&mut self.metadata.notes) {
+            let offset = self.node_offset(node);
+            text.extend(match spellings.entry(offset) {
+                hash_map::Entry::Occupied(known) => &*known.into_mut(),
+                hash_map::Entry::Vacant(new) => new.insert(spelling(&self.tree(offset, trees)?)),
+            });
+            if let Some(note) = AccessNote::TEXTS.iter().position(|known| known.as_bytes() == text) {
+                *notes.entry(inst).or_default() |= 1 << note;
+                functions.extend((functions.last() != Some(&function)).then_some(function));
+            }
+        }
+        for function in functions {
+            let body = &mut self.module.bodies[function].1;
+            for value in (0..body.value_count()).map(Value::new) {
+                let node = &mut body[value];
+                if (op::FENCE..=op::CMPXCHG).contains(&node.opcode) {
+                    node.aux = node.access().with_notes(notes.get(&node.origin.offset).copied().unwrap_or(0)).into();
+                }
+            }
+        }
         Ok(())
     }
 
@@ -324,6 +354,19 @@ impl Parser<'_> {
             }
             _ => self.skip_item().map(|()| Metadata::Other),
         }
+    }
+}
+
+/// The members of a short tuple, each after a space, as the text of an [`AccessNote`] has them.
+fn spelling(node: &Metadata) -> Vec<u8> {
+    let word = |member: &Metadata| match member {
+        Metadata::Int(number) => format!(" {number}").into_bytes(),
+        Metadata::String(text) if text.len() < 64 => [b" ", &**text].concat(),
+        _ => b" ?".to_vec(),
+    };
+    match node {
+        Metadata::Tuple(members) if members.len() <= 2 => members.iter().flat_map(word).collect(),
+        other => word(other),
     }
 }
 

@@ -3,7 +3,9 @@
 //! In order of preference an operation is plain (in a private space), kept, replaced by a legal relative, or a loop of
 //! compare-and-swap. One that is too narrow for that works on the aligned word around it.
 
-use crate::ir::{Access, Align, Builder, CondCode, Flags, NODES, Node, Opcode, Ordering, Type, Value, op, ty};
+use crate::ir::{
+    Access, AccessNote, Align, Builder, CondCode, Flags, NODES, Node, Opcode, Ordering, Type, Value, op, ty,
+};
 use crate::rules::{Facts, Matcher};
 use crate::target::Action;
 use crate::{Context, Diagnostic, Result};
@@ -58,6 +60,12 @@ pub fn expand(b: &mut Builder, cx: &Context, widest: u32, inst: Value) -> Result
     }
     let location = Location { cx, widest, pointer: b.body.operand(inst, 0), access };
     let is_move = matches!(opcode, op::LOAD | op::STORE);
+    let stack = cx.target.space(cx.target.tables.stack_space).filter(|stack| (1..bits).contains(&stack.atomic_bits));
+    if let Some(stack) = stack.filter(|_| !is_move && !access.has_note(AccessNote::NotOnStack))
+        && access.space() == cx.target.tables.generic_space
+    {
+        return location.avoid_stack(b, inst, stack.number).map(Some);
+    }
     if if is_move { bits <= widest && !ty.is_vector() } else { location.is_legal(b, opcode, ty) } {
         b.keep(inst);
         return Ok(None);
@@ -147,6 +155,26 @@ impl<'a> Location<'a> {
         let trial = b.body.add(node, &operands[..2 + usize::from(opcode == op::ATOMIC_CAS)]);
         self.cx.target.legal_types().contains(&flat)
             && Matcher::new(self.cx, b.body, Facts::default(), trial).run(self.cx.target.tables.select).is_some()
+    }
+
+    /// Does `inst` as a plain access if its address is in the space `stack`, and otherwise as an atomic one.
+    fn avoid_stack(self, b: &mut Builder, inst: Value, stack: u16) -> Result<Value> {
+        let (node, mut operands) = (b.body[inst], b.body.operands(inst).to_vec());
+        let private = b.inst(op::ADDRSPACECAST, Type::pointer(stack), &[self.pointer]);
+        let generic = b.inst(op::ADDRSPACECAST, b.body.ty(self.pointer), &[private]);
+        let is_elsewhere = b.setcc(CondCode::SETNE, generic, self.pointer);
+        let access = self.access.with_notes(self.access.notes() | 1 << AccessNote::NotOnStack.into_bits());
+        let (atomic, undefined) = (b.body.add(node.with_aux(access), &operands), b.body.undef(node.ty));
+        let mut outcome = Ok(None);
+        let old = b.when(is_elsewhere, [undefined], |b| {
+            outcome = expand(b, self.cx, self.widest, atomic);
+            [outcome.as_ref().ok().copied().flatten().unwrap_or(atomic)]
+        });
+        operands[0] = private;
+        let plain = b.body.add(node.with_aux(access.with_space(stack)), &operands);
+        let is_private = b.binary_with(op::XOR, is_elsewhere, -1);
+        let [old] = b.when(is_private, old, |b| [make_plain(b, plain).unwrap_or(plain)]);
+        outcome.map(|_| old)
     }
 
     /// The legalizer splits a compare-and-swap that is too wide for a register.

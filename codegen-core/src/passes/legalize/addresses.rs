@@ -92,27 +92,39 @@ impl Legalizer<'_> {
     pub(super) fn element_address(&mut self, inst: Value) -> Result<Value> {
         let (node, operands) = (self.body[inst], self.operands(inst));
         let space = self.sources.get(inst.index()).and_then(|source| self.cx.target.space(source.ty.space()));
-        let is_near = node.flags.contains(Flags::INBOUNDS)
-            && node.ty.element_bits() > 32
-            && space.is_some_and(|space| space.pointer_bits.contains(&32));
+        let is_inside = node.flags.contains(Flags::INBOUNDS);
+        let is_near =
+            is_inside && node.ty.element_bits() > 32 && space.is_some_and(|space| space.pointer_bits.contains(&32));
         if !node.ty.is_vector() {
-            return self.index_into(node.source_type(), operands[0], &operands[1..], is_near);
+            return self.index_into(node.source_type(), operands[0], &operands[1..], is_near, is_inside);
         }
         let mut lanes = Values::new();
         for index in 0..node.ty.lanes() {
             let operands = operands.iter().map(|&operand| self.lane(operand, index)).collect::<Result<Values>>()?;
-            lanes.push(self.index_into(node.source_type(), operands[0], &operands[1..], is_near)?);
+            lanes.push(self.index_into(node.source_type(), operands[0], &operands[1..], is_near, is_inside)?);
         }
         self.vector(node.ty, &lanes)
     }
 
-    /// `is_near` says that every index stays inside an object far smaller than 2 GiB.
-    fn index_into(&mut self, mut element: Type, base: Value, indices: &[Value], is_near: bool) -> Result<Value> {
+    /// `is_near` says that every index stays inside an object far smaller than 2 GiB, and `is_inside` that it
+    /// stays inside any one.
+    fn index_into(
+        &mut self,
+        mut element: Type,
+        base: Value,
+        indices: &[Value],
+        is_near: bool,
+        mut is_inside: bool,
+    ) -> Result<Value> {
         let (types, layout, ty) = (&self.cx.module.types, self.cx.layout, self.body.ty(base));
         if !layout.is_sized(element) {
             return Err(self.unsupported(op::GETELEMENTPTR, element));
         }
         let (mut address, mut offset) = self.base_and_offset(base);
+        is_inside &= address == base || self.body[base].flags.contains(Flags::INBOUNDS);
+        if let Some(constant) = self.body.as_signed(base) {
+            (address, offset) = (self.body.imm(ty, 0), constant);
+        }
         for (position, &index) in indices.iter().enumerate() {
             if position != 0 {
                 let is_struct = matches!(types.get(element), Some(TypeDef::Struct { .. }));
@@ -134,10 +146,11 @@ impl Legalizer<'_> {
             let Sum { variable, constant } = self.scale(sum, stride)?;
             offset = offset.wrapping_add(constant);
             if let Some(variable) = variable {
+                is_inside &= offset == 0;
                 address = self.binary(op::ADD, address, variable)?;
             }
         }
-        self.offset_address(address, offset)
+        self.offset_address(address, offset, is_inside)
     }
 
     pub(super) fn base_and_offset(&self, address: Value) -> (Value, i64) {
@@ -149,13 +162,19 @@ impl Legalizer<'_> {
         }
     }
 
-    /// The address `offset` bytes further on.
-    pub(super) fn offset_address(&mut self, address: Value, offset: i64) -> Result<Value> {
+    /// The address `offset` bytes further on. `is_inside` says that both are in one object.
+    pub(super) fn offset_address(&mut self, address: Value, offset: i64, is_inside: bool) -> Result<Value> {
         let (base, start) = self.base_and_offset(address);
         match start.wrapping_add(offset) {
             _ if offset == 0 => Ok(address),
             0 => Ok(base),
-            total => self.with_number(op::ADD, base, total),
+            total => {
+                let (ty, start_flags) =
+                    (self.body.ty(base), if base == address { Flags::all() } else { self.body[address].flags });
+                let (flags, total) =
+                    (if is_inside { start_flags & Flags::INBOUNDS } else { Flags::empty() }, self.body.int(ty, total));
+                self.make(self.node(op::ADD, ty).with_flags(flags), &[base, total])
+            }
         }
     }
 

@@ -7,13 +7,9 @@ use super::Legalizer;
 use super::bits::Parts;
 use super::pieces::{Field, Fields};
 use crate::Result;
-use crate::ir::{Access, Opcode, Ordering, Type, Value, op};
+use crate::ir::{ACCESSES, Access, Opcode, Ordering, Type, Value, op};
 use crate::rules::Values;
 use crate::target::{AddressSpace, Properties};
-
-/// The numbers of elements that an access can have, with the load and the store, longest first.
-const ACCESSES: [(usize, Opcode, Opcode); 4] =
-    [(8, op::LOAD8, op::STORE8), (4, op::LOAD4, op::STORE4), (2, op::LOAD2, op::STORE2), (1, op::LOAD, op::STORE)];
 
 impl Legalizer<'_> {
     pub(super) fn check_space(&self, number: u16) -> Result<&'static AddressSpace> {
@@ -87,7 +83,7 @@ impl Legalizer<'_> {
         let mut parts = Parts::new();
         while parts.len() < units.len() {
             let (run, (_, opcode, _), access) = self.next_run(access, &units[parts.len()..]);
-            let address = self.offset_address(address, (run[0].offset / 8) as i64)?;
+            let address = self.offset_address(address, (run[0].offset / 8) as i64, true)?;
             let node = self.node(opcode, run[0].ty).with_aux(access);
             let loaded = self.make_with_results(node, &[run[0].ty; 8][..run.len()], &[address])?;
             let result = |index| if run.len() == 1 { loaded } else { self.result(loaded, index) };
@@ -107,7 +103,7 @@ impl Legalizer<'_> {
         while !rest.is_empty() {
             let (run, (_, _, opcode), access) = self.next_run(access, rest);
             let mut operands = run.iter().map(|&unit| self.cut(unit, &parts)).collect::<Result<Values>>()?;
-            operands.insert(0, self.offset_address(address, (run[0].offset / 8) as i64)?);
+            operands.insert(0, self.offset_address(address, (run[0].offset / 8) as i64, true)?);
             self.make(self.node(opcode, Type::VOID).with_aux(access), &operands)?;
             rest = &rest[run.len()..];
         }
@@ -159,18 +155,18 @@ impl Legalizer<'_> {
     }
 
     /// The first units that one access can move, its row of [`ACCESSES`], and its facts.
-    fn next_run<'u>(&self, whole: Access, units: &'u [Field]) -> (&'u [Field], (usize, Opcode, Opcode), Access) {
+    fn next_run<'u>(&self, whole: Access, units: &'u [Field]) -> (&'u [Field], (u32, Opcode, Opcode), Access) {
         let first = units[0];
         let access =
             whole.with_align(whole.align().at_offset(first.offset / 8)).with_element_bytes((first.bits / 8) as u8);
         let follows =
             |pair: &[Field]| (pair[1].ty, pair[1].bits, pair[1].offset) == (first.ty, first.bits, pair[0].end());
         let alike = 1 + units.windows(2).take(7).take_while(|pair| follows(pair)).count();
-        let fits = |row: &(usize, Opcode, Opcode)| {
-            row.0 <= alike && self.cx.target.has_vector_access(access, row.0 as u32, first.bits)
+        let fits = |row: &(u32, Opcode, Opcode)| {
+            row.0 as usize <= alike && self.cx.target.has_vector_access(access, row.0, first.bits)
         };
-        let row = ACCESSES.into_iter().find(fits).unwrap_or(ACCESSES[3]);
-        (&units[..row.0], row, access)
+        let row = ACCESSES.into_iter().find(fits).unwrap_or(ACCESSES[ACCESSES.len() - 1]);
+        (&units[..row.0 as usize], row, access)
     }
 
     /// Takes an `atomic_cas` on an integer of two limbs.

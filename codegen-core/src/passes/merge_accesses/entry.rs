@@ -1,11 +1,7 @@
 //! One plain load or store, as a range of bytes from a base.
 
 use crate::Context;
-use crate::ir::{Access, Body, Opcode, Type, Value, op};
-
-/// The nodes that load and store each number of elements, the most first.
-pub const FORMS: [(u32, Opcode, Opcode); 4] =
-    [(8, op::LOAD8, op::STORE8), (4, op::LOAD4, op::STORE4), (2, op::LOAD2, op::STORE2), (1, op::LOAD, op::STORE)];
+use crate::ir::{Access, Body, Type, Value, op};
 
 /// Accesses can merge only if this is the same for all.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +18,8 @@ pub enum State {
     Open,
     /// It stays as it is, or is the result of a merge.
     Closed,
+    /// It is merged with one that is not adjacent. Both lie between these offsets.
+    Apart(i64, i64),
     /// It has moved to another place.
     Gone,
 }
@@ -42,14 +40,17 @@ pub struct Entry {
 
 impl Entry {
     #[inline]
-    pub fn new(body: &Body, inst: Value, position: usize) -> Option<Entry> {
-        let node = &body[inst];
+    pub fn new(body: &mut Body, inst: Value, position: usize) -> Option<Entry> {
+        let node = body[inst];
         let (count, is_store) = match node.opcode {
             op::LOAD | op::SEXTLOAD => (1, false),
             op::LOAD2 => (2, false),
+            op::LOAD3 => (3, false),
             op::LOAD4 => (4, false),
             op::LOAD8 => (8, false),
-            op::STORE | op::STORE2 | op::STORE4 | op::STORE8 => (body.operands(inst).len() as u32 - 1, true),
+            op::STORE | op::STORE2 | op::STORE3 | op::STORE4 | op::STORE8 => {
+                (body.operands(inst).len() as u32 - 1, true)
+            }
             _ => return None,
         };
         let access = Some(node.access()).filter(|access| access.is_plain())?;
@@ -58,6 +59,7 @@ impl Entry {
         let small = |value| body.as_signed(value).filter(|offset| offset.unsigned_abs() < 1 << 30);
         let (base, offset) = match (body[address].opcode, body.operands(address)) {
             (op::ADD, &[base, offset]) => small(offset).map_or((address, 0), |offset| (base, offset)),
+            (op::IMM, _) => small(address).map_or((address, 0), |offset| (body.imm(body.ty(address), 0), offset)),
             _ => (address, 0),
         };
         let ty = if is_store { body.ty(body.operand(inst, 1)) } else { node.ty };
@@ -78,7 +80,9 @@ impl Entry {
         if other.state == State::Gone || !(self.family.is_store || other.family.is_store) {
             false
         } else if self.family.base == other.family.base && a.space() == b.space() {
-            self.offset < other.end() && other.offset < self.end()
+            let (start, end) =
+                if let State::Apart(start, end) = other.state { (start, end) } else { (other.offset, other.end()) };
+            self.offset < end && start < self.end()
         } else {
             let may_be_one_object = a.object() == b.object() || a.object() == 0 || b.object() == 0;
             may_be_one_object && !a.invariant() && !b.invariant() && cx.target.spaces_overlap(a.space(), b.space())

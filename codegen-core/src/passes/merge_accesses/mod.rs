@@ -5,6 +5,7 @@
 //! to the first of their group and stores down to the last, never past an access that may overlap. A run is sorted
 //! once, and no access moves past more than a fixed number of others.
 
+pub mod apart;
 mod entry;
 mod run;
 
@@ -20,6 +21,18 @@ pub fn run(body: &mut Body, cx: &Context) -> Result<()> {
     if cx.target.tables.vector_accesses.is_empty() {
         return Ok(());
     }
+    for_each_family(body, cx, |_| true, Run::merge_family);
+    Ok(())
+}
+
+/// Gives `merge` the accesses of each run that have one base and like facts, and makes the edits that it asks for. An
+/// access to a space that is not `wanted` is passed over.
+fn for_each_family<'a>(
+    body: &mut Body,
+    cx: &'a Context<'a>,
+    wanted: impl Fn(u16) -> bool,
+    mut merge: impl FnMut(&mut Run<'a>, &mut Body, &mut Edits, &[usize]),
+) {
     let mut run = Run { cx, entries: Vec::new(), sorted: Vec::new(), known_zero: OnceCell::new() };
     let mut edits = Edits { insts: Vec::new(), results: Replacements::default() };
     for block in body.blocks.keys() {
@@ -27,9 +40,9 @@ pub fn run(body: &mut Body, cx: &Context) -> Result<()> {
             let inst = body.blocks[block].insts[position];
             let ends_run = Properties::MAY_LOAD | Properties::MAY_STORE | Properties::SIDE_EFFECTS;
             if let Some(entry) = Entry::new(body, inst, position) {
-                run.entries.push(entry);
+                run.entries.extend(Some(entry).filter(|entry| wanted(entry.access.space())));
             } else if cx.properties(&body[inst]).intersects(ends_run | Properties::TERMINATOR) {
-                run.merge(body, &mut edits);
+                run.finish(|run, family| merge(run, body, &mut edits, family));
             }
         }
         if edits.insts.is_empty() {
@@ -48,5 +61,4 @@ pub fn run(body: &mut Body, cx: &Context) -> Result<()> {
         }
     }
     body.replace_uses(&edits.results);
-    Ok(())
 }

@@ -5,10 +5,10 @@ use std::cell::OnceCell;
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
-use super::entry::{Entry, FORMS, State};
+use super::entry::{Entry, State};
 use crate::Context;
 use crate::analysis::known_bits;
-use crate::ir::{Align, Body, Node, Opcode, Replacements, SlotKind, Type, Value, op, ty};
+use crate::ir::{ACCESSES, Align, Body, Node, Opcode, Replacements, SlotKind, Type, Value, op, ty};
 use crate::target::Action;
 
 /// An access moves past at most this many others.
@@ -35,8 +35,8 @@ pub struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Merges what it can, and empties the run.
-    pub fn merge(&mut self, body: &mut Body, edits: &mut Edits) {
+    /// Gives `merge` the entries of each family, and empties the run.
+    pub fn finish(&mut self, mut merge: impl FnMut(&mut Self, &[usize])) {
         if self.entries.len() > 1 {
             let mut sorted = std::mem::take(&mut self.sorted);
             sorted.clear();
@@ -46,7 +46,7 @@ impl Run<'_> {
             while let Some(&first) = rest.first() {
                 let length = rest.iter().take_while(|&&i| self.entries[i].family == self.entries[first].family).count();
                 if length > 1 {
-                    self.merge_family(body, edits, &rest[..length]);
+                    merge(self, &rest[..length]);
                 }
                 rest = &rest[length..];
             }
@@ -55,7 +55,7 @@ impl Run<'_> {
         self.entries.clear();
     }
 
-    fn merge_family(&mut self, body: &mut Body, edits: &mut Edits, family: &[usize]) {
+    pub fn merge_family(&mut self, body: &mut Body, edits: &mut Edits, family: &[usize]) {
         // All of a run executes together, so the best alignment in it says something about the base.
         let anchor = family.iter().map(|&index| &self.entries[index]).max_by_key(|entry| entry.access.align());
         let Some(&anchor) = anchor else { return };
@@ -78,7 +78,7 @@ impl Run<'_> {
     fn neighbours(&self, first: usize, later: &[usize]) -> Group {
         let mut group = Group::from_slice(&[first]);
         let (mut end, mut count) = (self.entries[first].end(), self.entries[first].count);
-        while count < FORMS[0].0 {
+        while count < ACCESSES[0].0 {
             let split = later.partition_point(|&index| (self.entries[index].offset, index) < (end, first));
             let candidates = later[split.saturating_sub(1)..later.len().min(split + 1)].iter().copied();
             let fitting = candidates.filter(|&i| self.entries[i].offset == end && self.entries[i].state == State::Open);
@@ -93,7 +93,9 @@ impl Run<'_> {
     fn merged(&self, body: &Body, group: &[usize], anchor: &Entry) -> Option<Entry> {
         let mut merged = self.entries[group[0]];
         merged.count = group.iter().map(|&index| self.entries[index].count).sum();
-        let (known, needed) = (merged.access.align(), Align::of((merged.end() - merged.offset) as u64));
+        let (known, size) = (merged.access.align(), (merged.end() - merged.offset) as u64);
+        let serves_as_it_is = self.exists(&merged) || self.in_pairs(merged).is_some();
+        let needed = if serves_as_it_is { known } else { Align::of(size.next_power_of_two()) };
         merged.access.set_align(known.max(needed));
         let converts = |a, b| self.is_legal(op::BITCAST, [a, b]) && self.is_legal(op::BITCAST, [b, a]);
         if !group.iter().map(|&index| self.entries[index].ty).all(|ty| ty == merged.ty || converts(ty, merged.ty)) {
@@ -112,7 +114,7 @@ impl Run<'_> {
     }
 
     fn exists(&self, entry: &Entry) -> bool {
-        FORMS.iter().any(|form| form.0 == entry.count)
+        ACCESSES.iter().any(|form| form.0 == entry.count)
             && self.cx.target.has_vector_access(entry.access, entry.count, 8 * u32::from(entry.access.element_bytes()))
     }
 
@@ -135,12 +137,12 @@ impl Run<'_> {
     }
 
     /// The entry whose place the merged access takes.
-    fn meeting_place(&self, group: &[usize]) -> usize {
+    pub fn meeting_place(&self, group: &[usize]) -> usize {
         let pick = if self.entries[group[0]].family.is_store { usize::max } else { usize::min };
         group.iter().copied().fold(group[0], pick)
     }
 
-    fn can_move(&self, group: &[usize]) -> bool {
+    pub fn can_move(&self, group: &[usize]) -> bool {
         let place = self.meeting_place(group);
         group.iter().all(|&index| {
             let (entry, passed) = (&self.entries[index], &self.entries[index.min(place)..index.max(place)]);
@@ -158,7 +160,7 @@ impl Run<'_> {
             inst
         };
         let node = |opcode| Node::new(opcode, Type::VOID, origin);
-        let (_, load, store) = *FORMS.iter().find(|form| form.0 == merged.count).expect("the merge was checked");
+        let (_, load, store) = *ACCESSES.iter().find(|form| form.0 == merged.count).expect("the merge was checked");
         let (base, mut address) = (merged.family.base, body.operand(merged.inst, 0));
         let lane_type = self.entries[group[0]].ty;
         let is_paired = merged.ty != lane_type;
@@ -179,11 +181,11 @@ impl Run<'_> {
             operands.insert(0, address);
             add(body, node(store).with_aux(merged.access), &[], &operands);
         } else {
-            if place != group[0] && address != base {
+            if place != group[0] && address != base && body[address].opcode == op::ADD {
                 let (ty, offset) = (body.ty(address), body.operand(address, 1));
                 address = add(body, node(op::ADD).with_flags(body[address].flags), &[ty], &[base, offset]);
             }
-            let types = &[merged.ty; FORMS[0].0 as usize][..merged.count as usize];
+            let types = &[merged.ty; ACCESSES[0].0 as usize][..merged.count as usize];
             let inst = add(body, node(load).with_aux(merged.access), types, &[address]);
             let old: SmallVec<[Value; 8]> = group.iter().flat_map(|&i| body.results(self.entries[i].inst)).collect();
             for (index, old) in old.into_iter().enumerate() {

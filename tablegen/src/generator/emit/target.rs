@@ -146,12 +146,14 @@ fn condition(description: &Description, test: &Dag, predicate: &model::Predicate
 fn memory(description: &Description) -> Result<TokenStream> {
     let mut spaces = Vec::new();
     for space in &description.model.spaces {
+        let atomic_bits = number(space.atomic_bits);
         let (number, overlaps, bits) = (number(space.number), numbers(&space.overlaps), numbers(&space.pointer_bits));
         let model::AddressSpace { read_only, private, .. } = space;
         let requires = requires(description, &space.predicates, &space.location)?;
         spaces.push(quote! {
             AddressSpace {
                 number: #number, pointer_bits: #bits, read_only: #read_only, private: #private, overlaps: #overlaps,
+                atomic_bits: #atomic_bits,
                 requires: #requires
             }
         });
