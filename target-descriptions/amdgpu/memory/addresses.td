@@ -24,8 +24,8 @@ defvar BaseIsUniform = (none_of (per_lane $base));
 // Either 64 bits in each lane, or a scalar base and 32 unsigned bits in each lane.
 defvar FitsGlobal = [(fits_signed $offset, (choose GFX12, 24, 13))];
 let HasIndex = true in {
-  def : AddressMode<[Global, Constant], -0x1000, 13>, Requires<[BeforeGFX12]>;
-  def : AddressMode<[Global, Constant], -0x800000, 24>, Requires<[GFX12]>;
+  def : AddressMode<[Global, Constant], -4096, 13>, Requires<[BeforeGFX12]>;
+  def : AddressMode<[Global, Constant], -8388608, 24>, Requires<[GFX12]>;
 }
 defvar GlobalIndexed = Mode<(add $base, (zext i32:$index)), [Absent, (value $index), (value $base)], FitsGlobal,
                             [BaseIsUniform]>;

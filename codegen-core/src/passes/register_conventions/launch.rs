@@ -121,7 +121,7 @@ fn find_reads(body: &Body, base: Value, words: usize) -> Vec<Read> {
         for &inst in &data.insts {
             let (node, operands) = (&body[inst], body.operands(inst));
             operands.iter().for_each(|operand| is_used[operand.index()] = true);
-            if !matches!(node.opcode, op::LOAD | op::SEXTLOAD | op::LOAD2 | op::LOAD4 | op::LOAD8) {
+            if !matches!(node.opcode, op::LOAD | op::SEXTLOAD | op::LOAD2 | op::LOAD3 | op::LOAD4 | op::LOAD8) {
                 continue;
             }
             let offset = match (body[operands[0]].opcode, body.operands(operands[0])) {
