@@ -123,7 +123,3 @@ def ModF64 : Modified<[f64], SrcF64, SignModifiers>;
 // For instructions with a scalar second result, which have no room for `ABS`.
 def NegF32 : Modified<[f32], SrcF32, [Modifies<(fneg $x), NEG>] # Unmodified>;
 def NegF64 : Modified<[f64], SrcF64, [Modifies<(fneg $x), NEG>] # Unmodified>;
-
-def ModV2F16 : PackedModified<[v2f16], SrcV2F16, [Modifies<(v2f16 (fneg $x)), !or(NEG_LOW, NEG_HIGH)>,
-                                                  Modifies<(v2f16 $x), 0>]>;
-def ModV2I16 : PackedModified<[v2i16], SrcV2I16, [Modifies<(v2i16 $x), 0>]>;

@@ -16,7 +16,9 @@ pub fn run(function: &mut Function, target: &Subtarget) {
             let inst = function.blocks[block].insts[index];
             let Some(row) = data::on_single_pairs::ALL.iter().find(|row| row.opcode == inst.opcode) else { continue };
             for source in function.operands_mut(&inst).chunks_exact_mut(2) {
-                if let [Operand::Physical { first: Register(number), len: len @ 1 }, Operand::Constant(modifiers)] = source {
+                if let [Operand::Physical { first: Register(number), len: len @ 1 }, Operand::Constant(modifiers)] =
+                    source
+                {
                     if *number % 2 == 1 {
                         *modifiers ^= row.other_half;
                     }
