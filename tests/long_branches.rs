@@ -68,9 +68,13 @@ fn hops_lead_where_the_branch_went() {
     let refusal = compile(&["--skip-pass=long-branches", "-o", "long.co"]).stderr;
     assert!(String::from_utf8_lossy(&refusal).contains("no encoding for the instruction `S_CBRANCH"));
 
-    let assembly = |flag| String::from_utf8(compile(&[flag, "-filetype=asm", "-o", "-"]).stdout).unwrap();
-    let (direct, hopping) = (assembly("--skip-pass=long-branches"), assembly("--verify-each"));
-    assert!(hopping.matches("s_branch").count() >= direct.matches("s_branch").count() + 4);
-    assert!(flow(&direct).iter().filter(|step| step.2.is_some()).count() >= 2);
-    assert!(flow(&direct) == flow(&hopping));
+    let assembly = String::from_utf8(compile(&["-filetype=asm", "-o", "-"]).stdout).unwrap();
+    let flow = flow(&assembly);
+    let find = |start: &'static str| (0..flow.len()).filter(|&at| flow[at].0.starts_with(start)).collect::<Vec<_>>();
+    let (&[skip, repeat], &[store], work) = (&find("s_cbranch")[..], &find("global_store")[..], find("v_xor")) else {
+        panic!("the kernel has two branches and a store");
+    };
+    assert!(flow.iter().enumerate().all(|(at, step)| step.1 == at + 1), "the code runs past each island");
+    assert!((repeat + 1..=store).contains(&flow[skip].2.unwrap()));
+    assert!((skip + 1..=work[0]).contains(&flow[repeat].2.unwrap()));
 }

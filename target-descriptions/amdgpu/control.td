@@ -34,6 +34,17 @@ let Opaque = "It reads or sets the program counter.", Runs = Anywhere in {
 
 // Each operand is the instruction's 16 bits as they are encoded.
 class Wait<list<int> opcodes> : SOPP<opcodes, [HexImm32]>;
+// These name the counters that are waited for. Bits that belong to none are dropped.
+class CounterLayout<string syntax, dag counters> : Layout<32, syntax, [(set 23, 9, 0x17f), (opcode 16, 7), counters]>;
+def Counters9 : CounterLayout<"< vmcnt(${a%c00f})>< expcnt(${a%70})>< lgkmcnt(${a%f00})>",
+                              (Unsigned $a, 0, 7, ?, 1, 8, 4, ?, 2, 14, 2)>;
+def Counters11 : CounterLayout<"< vmcnt(${a%fc00})>< expcnt(${a%7})>< lgkmcnt(${a%3f0})>", (Unsigned $a, 0, 3, ?, 1, 4, 12)>;
+def AluCounters : CounterLayout<"< depctr_hold_cnt(${a%80})>< depctr_sa_sdst(${a%1})>< depctr_va_vdst(${a%f000})>"
+                                "< depctr_va_sdst(${a%e00})>< depctr_va_ssrc(${a%100})>< depctr_va_vcc(${a%2})>"
+                                "< depctr_vm_vsrc(${a%1c})>", (Unsigned $a, 0, 5, ?, 2, 7, 9)>;
+class WaitFor<list<int> opcodes, list<Layout> layouts> : Wait<opcodes> {
+  let Forms = [(form layouts, Mnemonics, opcodes, Generations)];
+}
 def SOPK_Wait : SOPK_Layout<" null, $a", [(set 16, 7, 124), (Unsigned $a, 0, 16)]>;
 def VOP1_Bare : Layout<32, "", VOP1_Bits>;
 
@@ -43,8 +54,8 @@ let Opaque = "It only affects timing." in {
   def S_CODE_END : SOPP<[-1, 0x1f, 0x1f], []>;
   def S_CLAUSE : Wait<[-1, 0x05, 0x05]>;
   def S_DELAY_ALU : Wait<[-1, 0x07, 0x07]>;
-  def S_WAITCNT_DEPCTR : Wait<[-1, 0x08, 0x08]>, OnGfx12<"s_wait_alu">;
-  def S_WAITCNT : Wait<[0x0c, 0x09, -1]>;
+  def S_WAITCNT_DEPCTR : WaitFor<[-1, 0x08, 0x08], !listsplat(AluCounters, 3)>, OnGfx12<"s_wait_alu">;
+  def S_WAITCNT : WaitFor<[0x0c, 0x09, -1], [Counters9, Counters11, Counters11]>;
   def S_WAITCNT_VSCNT : Wait<[-1, 0x18, -1]> { let Forms = [(form SOPK_Wait, Mnemonics, Opcodes, Generations)]; }
   def S_WAIT_LOADCNT : Wait<[-1, -1, 0x40]>;
   def S_WAIT_STORECNT : Wait<[-1, -1, 0x41]>;

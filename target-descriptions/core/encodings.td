@@ -42,6 +42,7 @@ def without;
 //
 //   $a, ${a}     The operand. A matcher with a `Syntax` is that text, with the names of its parts.
 //   ${a#3}       Bit 3 of a constant, as a number. `${a#4:2}` is two bits from bit 4, and `${a!3}` the opposite of bit 3.
+//   ${a%c00f}    The bits under a hexadecimal mask, joined into a number. For `<...>`, all ones count as 0.
 //   ${a?3}       No text, but it counts for `<...>`. `${a?}` tests the whole constant.
 //   <text>       Left out if all that it takes from constants is 0. A part that is missing counts as 0.
 //   {text}       Left out if the instruction lacks an operand that it names.

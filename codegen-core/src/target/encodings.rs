@@ -86,6 +86,8 @@ pub enum Token {
     Bits(u8, u8, u8),
     /// The opposite of one bit.
     Inverse(u8, u8),
+    /// The bits of a mask, joined into a number. For the group it is as 0 if they are all ones.
+    Limit(u8, i64),
     /// No text, but whether the operand has one of these bits counts for the group.
     Test(u8, i64),
     /// They enclose text that is left out unless it takes something other than 0 from an operand.

@@ -127,6 +127,11 @@ fn write_tokens(tokens: &[Token], all: &[Operand], out: &mut Vec<u8>, write_oper
                 taken |= number(position) >> bit & 1;
                 write_number(out, !number(position) >> bit & 1);
             }
+            Token::Limit(position, mask) => {
+                taken |= !number(position) & mask;
+                let bits = (0..64).rev().filter(|bit| mask >> bit & 1 != 0).map(|bit| number(position) >> bit & 1);
+                write_number(out, bits.fold(0, |all, bit| all << 1 | bit));
+            }
             Token::Test(position, mask) => taken |= number(position) & mask,
             Token::Open => groups.push((out.len(), std::mem::take(&mut taken))),
             Token::Close => {

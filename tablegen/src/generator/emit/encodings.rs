@@ -28,6 +28,7 @@ fn text(tokens: &[Token]) -> TokenStream {
             Token::Operand(operand) => (quote!(Operand), &[operand.into()]),
             Token::Bits(operand, bit, width) => (quote!(Bits), &[operand.into(), bit.into(), width.into()]),
             Token::Inverse(operand, bit) => (quote!(Inverse), &[operand.into(), bit.into()]),
+            Token::Limit(operand, mask) => (quote!(Limit), &[operand.into(), mask]),
             Token::Test(operand, mask) => (quote!(Test), &[operand.into(), mask]),
         };
         let numbers = numbers.iter().map(|&one| number(one));

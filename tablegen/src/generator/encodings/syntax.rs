@@ -10,6 +10,7 @@ pub enum Token {
     Operand(u8),
     Bits(u8, u8, u8),
     Inverse(u8, u8),
+    Limit(u8, i64),
     Test(u8, i64),
     Open,
     Close,
@@ -149,6 +150,7 @@ fn select(operand: u8, selector: &str) -> Option<Token> {
         None if selector.is_empty() => Token::Operand(operand),
         Some(("?", "")) => Token::Test(operand, -1),
         Some(("?", bit)) => Token::Test(operand, 1 << small(bit)?),
+        Some(("%", mask)) => Token::Limit(operand, i64::from_str_radix(mask, 16).ok()?),
         Some(("!", bit)) => Token::Inverse(operand, small(bit)?),
         Some(("#", bits)) => {
             let (bit, width) = bits.split_once(':').unwrap_or((bits, "1"));
