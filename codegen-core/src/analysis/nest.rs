@@ -49,6 +49,11 @@ impl Nest {
         header.and_then(|header| self.latches[header.index()]).unwrap_or(Block::new(self.latches.len() - 1))
     }
 
+    /// Whether `to`, which is after `from`, is outside the innermost loop of that.
+    pub fn is_exit(&self, from: Block, to: Block) -> bool {
+        to > self.end(self.innermost(from))
+    }
+
     pub fn blocks(&self, header: Block) -> impl Iterator<Item = Block> + use<> {
         (header.index()..=self.end(Some(header)).index()).map(Block::new)
     }

@@ -5,6 +5,7 @@ pub mod address_modes;
 pub mod address_spaces;
 pub mod conventions;
 pub mod expand;
+pub mod flatten;
 pub mod hoist;
 pub mod inline_asm;
 pub mod leave_ssa;

@@ -27,6 +27,7 @@ const PASSES: &[Pass<Body, Plan>] = &[
     Pass::optional("promote-allocas", promote_allocas::run),
     Pass::optional("address-spaces", address_spaces::run),
     Pass::required("expand", expand::run),
+    Pass::optional("flatten", flatten::run),
     Pass::planned("place-objects", abi::place_objects),
     Pass::required("legalize", legalize::run),
     Pass::planned("kernel-arguments", abi::load_arguments),

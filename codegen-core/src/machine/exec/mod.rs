@@ -17,6 +17,7 @@
 //! uses. The time is linear in the blocks, times the depth of the loops and the masks that unstructured edges pass.
 
 mod agenda;
+mod phis;
 mod shape;
 mod wave;
 
@@ -49,10 +50,11 @@ pub struct MaskInstructions {
 }
 
 pub fn run(function: &mut Function, target: &Subtarget, table: &MaskInstructions) {
+    phis::clear_edges(function, target);
     if !function.blocks.values().any(|data| data.sheds_lanes || has_divergent_branch(data)) {
         return;
     }
-    let scalar_phis = take_scalar_phis(function, target);
+    let scalar_phis = phis::take_scalar(function, target);
     let is_bare = |data: &BlockData| {
         data.insts.iter().all(|inst| inst.opcode == op::COPY && function.has_lanes(function.results(inst)[0], target))
     };
@@ -73,32 +75,6 @@ pub fn run(function: &mut Function, target: &Subtarget, table: &MaskInstructions
     };
     walk.old.keys().filter(|&block| !shape.is_detour(block)).for_each(|block| walk.visit(block));
     walk.link_lanes();
-}
-
-/// Takes the scalar phis out of all blocks but headers. Their operands are made scalar while their lanes are active.
-fn take_scalar_phis(function: &mut Function, target: &Subtarget) -> SecondaryMap<Block, Vec<Inst>> {
-    let mut taken = SecondaryMap::<Block, Vec<Inst>>::new();
-    for block in function.blocks.keys() {
-        let data = &function.blocks[block];
-        if data.phis().is_empty() || data.predecessors.last() >= Some(&block) {
-            continue;
-        }
-        let (count, mut insts) = (data.phis().len(), std::mem::take(&mut function.blocks[block].insts));
-        taken[block].extend(insts.extract_if(..count, |phi| !function.has_lanes(function.results(phi)[0], target)));
-        function.blocks[block].insts = insts;
-        for phi in &taken[block] {
-            for position in 0..function.operands(phi).len() {
-                let operand = function.operands(phi)[position];
-                if function.has_lanes(operand, target) {
-                    let scalar = function.new_register(target.bank_for(false), operand.width() as u8);
-                    let (copy, from) = (function.copy(scalar, operand), function.blocks[block].predecessors[position]);
-                    function.blocks[from].insts.push(copy);
-                    function.operands_mut(phi)[position] = scalar;
-                }
-            }
-        }
-    }
-    taken
 }
 
 /// What the active lanes are to the gate that the wave comes to.
@@ -365,7 +341,7 @@ impl Walk<'_> {
         self.count_in(block, &mut way, saved);
         way.lanes = self.wave.new_lanes();
         if self.is_counted(block, second) {
-        } else if is_detour || self.shape.is_exit(block, second) {
+        } else if is_detour || self.shape.nest.is_exit(block, second) {
             let others = self.wave.mask(way, table.xor, &[saved, exec]);
             self.wave.park(&mut way, second, others, None);
         } else {

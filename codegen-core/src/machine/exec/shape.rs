@@ -60,7 +60,7 @@ impl Shape {
                     && is_bare(&blocks[way])
             };
             let ways = data.successors.iter().copied();
-            let detour = match ways.clone().find(|&way| shape.is_exit(block, way)) {
+            let detour = match ways.clone().find(|&way| shape.nest.is_exit(block, way)) {
                 Some(exit) => Some(exit).filter(|_| shape.leaves_divergent_loop(block, exit)).filter(can_be_detour),
                 None if has_divergent_branch(data) => {
                     ways.filter(can_be_detour).max_by_key(|&way| blocks[way].successors[0])
@@ -86,7 +86,7 @@ impl Shape {
     pub fn rejoin(&self, block: Block) -> Option<Block> {
         let next = Some(Block::new(block.index() + 1)).filter(|&next| self.nest.is_header(next));
         let parting = if next.is_some() { self.nest.end(next) } else { block };
-        Some(self.rejoins[parting.index()]).filter(|&rejoin| !self.is_exit(block, rejoin))
+        Some(self.rejoins[parting.index()]).filter(|&rejoin| !self.nest.is_exit(block, rejoin))
     }
 
     pub fn region_end(&self, block: Block) -> Block {
@@ -101,10 +101,6 @@ impl Shape {
     /// Whether `header` is that of a loop that lanes may leave at different times.
     pub fn is_divergent(&self, header: Block) -> bool {
         self.is_divergent[header.index()]
-    }
-
-    pub fn is_exit(&self, from: Block, to: Block) -> bool {
-        to > self.nest.end(self.nest.innermost(from))
     }
 
     /// The loops that the edge leaves, from the innermost.

@@ -4,8 +4,9 @@ use smallvec::SmallVec;
 
 use super::MaskInstructions;
 use super::agenda::{Agenda, Agendas, Item, Key, Lanes};
+use super::phis::copy_before_branch;
 use crate::ir::{Block, Opcode, op};
-use crate::machine::{BankId, BlockData, Function, Inst, Operand};
+use crate::machine::{BankId, BlockData, Function, Operand};
 
 /// A place that the wave can be at: the end of a block, about to take one of its edges.
 #[derive(Clone, Copy)]
@@ -138,7 +139,9 @@ impl<'a> Wave<'a> {
             let value = if key.phi.is_some() { result(self, key) } else { self.new_scalar(self.exec.width()) };
             for (operand, way) in values.iter_mut().zip(ways) {
                 if way.side.is_some() && matches!(operand, Operand::Constant(_)) {
-                    *operand = self.before_branch(way.block, *operand, value.width());
+                    // The edge then needs no code, and so no jump.
+                    let early = self.new_scalar(value.width());
+                    copy_before_branch(self.function, way.block, early, std::mem::replace(operand, early));
                 }
             }
             let phi = self.function.inst(op::PHI, &[value], &values);
@@ -147,14 +150,5 @@ impl<'a> Wave<'a> {
         }
         let lanes = if ways.iter().all(|way| way.lanes == ways[0].lanes) { ways[0].lanes } else { self.new_lanes() };
         Way { block, side: None, agenda: self.agendas.with(rests[0], &merged), lanes }
-    }
-
-    /// Puts a constant in a register before the branch of `block`, so that the edge needs no code and no jump.
-    fn before_branch(&mut self, block: Block, constant: Operand, width: usize) -> Operand {
-        let register = self.new_scalar(width);
-        let copy: Inst = self.function.copy(register, constant);
-        let insts = &mut self.function.blocks[block].insts;
-        insts.insert(insts.len() - 1, copy);
-        register
     }
 }
