@@ -16,8 +16,10 @@ mod error;
 pub use error::{Error, Position};
 pub use tdforge_codegen_core::backend::{FileType, KernelFigures, Output, Request};
 pub use tdforge_codegen_core::emit::Counts;
+pub use tdforge_codegen_core::explain::{Explained, Explanation, Maker, Question};
 pub use tdforge_codegen_core::llvm::limits::MAX_INPUT_BYTES;
 pub use tdforge_codegen_core::pipeline::{Inspection, Log};
+pub use tdforge_codegen_core::rules::Recipe;
 use tdforge_codegen_core::target::PredicateKind;
 pub use tdforge_codegen_core::{FpContract, Options};
 
@@ -36,6 +38,7 @@ pub struct Target {
     pub processors: Vec<&'static str>,
     pub features: Vec<&'static str>,
     pub passes: Vec<&'static str>,
+    pub rules: &'static [Recipe],
 }
 
 pub fn targets() -> Vec<Target> {
@@ -49,6 +52,7 @@ pub fn targets() -> Vec<Target> {
             processors: tables.processors.iter().map(|processor| processor.name).collect(),
             features: features.map(|feature| feature.text).collect(),
             passes: (backend.passes)(),
+            rules: tables.recipes,
         }
     });
     targets.collect()

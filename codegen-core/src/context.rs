@@ -1,7 +1,9 @@
 //! What every pass may read while it changes one function.
 
+use std::cell::RefCell;
 use std::ops::Deref;
 
+use crate::explain::Trace;
 use crate::ir::{Convention, DataLayout, Function, Module, Node, Symbol, Type, op};
 use crate::target::{ConventionInfo, Properties, Subtarget};
 use crate::{Diagnostic, Result};
@@ -53,7 +55,7 @@ impl<'a> Unit<'a> {
         let strings = &function.attributes.strings;
         let mode = strings.get("denormal-fp-math-f32").or_else(|| strings.get("denormal-fp-math"));
         let flushes_f32 = mode.is_some_and(|mode| mode.split(',').next() == Some("preserve-sign"));
-        Ok(Context { unit: self, symbol, function, is_kernel, flushes_f32 })
+        Ok(Context { unit: self, symbol, function, trace: None, is_kernel, flushes_f32 })
     }
 }
 
@@ -66,6 +68,8 @@ pub struct Context<'a> {
     pub is_kernel: bool,
     /// Whether 32-bit float operations flush denormals to a zero of the same sign.
     pub flushes_f32: bool,
+    /// Present while the output is to be explained.
+    pub trace: Option<RefCell<Trace>>,
 }
 
 impl<'a> Deref for Context<'a> {
@@ -78,6 +82,12 @@ impl<'a> Deref for Context<'a> {
 }
 
 impl Context<'_> {
+    /// Tells the trace, if there is one, the text of an instruction that has been written.
+    #[inline]
+    pub fn written(&self, offset: u32, text: &[u8]) {
+        self.trace.iter().for_each(|trace| trace.borrow_mut().written(offset, text));
+    }
+
     /// The integer type as wide as a pointer into `space`.
     pub fn address_type(&self, space: u16) -> Type {
         Type::int(self.layout.pointer_bits(space))

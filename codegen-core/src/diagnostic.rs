@@ -32,6 +32,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn moved(mut self, to: impl FnOnce(u32) -> u32) -> Self {
+        self.0.offset = self.0.offset.map(to);
+        self
+    }
+
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.0.notes.push(note.into());
         self

@@ -7,6 +7,7 @@ pub mod backend;
 mod context;
 mod diagnostic;
 pub mod emit;
+pub mod explain;
 pub mod ir;
 pub mod llvm;
 pub mod machine;

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
+use crate::explain::{Explanation, Question, Trace};
 use crate::ir::{Body, print};
 use crate::{Context, Result, verify};
 
@@ -10,6 +11,9 @@ use crate::{Context, Result, verify};
 pub trait Subject {
     fn print(&self, cx: &Context) -> String;
     fn verify(&self, cx: &Context) -> Result<()>;
+
+    /// Credits a pass with the instructions that no rule accounts for.
+    fn sign(&mut self, _pass: &'static str, _trace: &mut Trace) {}
 }
 
 impl Subject for Body {
@@ -67,6 +71,8 @@ pub struct Inspection {
     pub skip: Vec<String>,
     /// The most registers of each bank that the allocator aims for.
     pub register_budget: Option<u16>,
+    /// Fills [`Log::explanation`]. It has instructions only if the output is text.
+    pub explain: Option<Question>,
 }
 
 /// What those switches have gathered.
@@ -75,6 +81,7 @@ pub struct Log {
     /// In the order in which the stages first ran.
     pub times: Vec<(&'static str, Duration)>,
     pub dumps: String,
+    pub explanation: Explanation,
 }
 
 impl Log {
@@ -98,6 +105,7 @@ impl Log {
     pub fn append(&mut self, other: Log) {
         other.times.into_iter().for_each(|(stage, time)| self.add_time(stage, time));
         self.dumps += &other.dumps;
+        self.explanation.append(other.explanation);
     }
 }
 
@@ -118,6 +126,7 @@ pub fn run<F: Subject, P>(
             Run::Planned(run) => run(subject, cx, plan),
         };
         log.time(inspection, pass.name, run).map_err(|error| error.or_at(cx.symbol.offset))?;
+        cx.trace.iter().for_each(|trace| subject.sign(pass.name, &mut trace.borrow_mut()));
         if inspection.print_after.iter().any(|name| name == pass.name || name == "all") {
             let _ = writeln!(log.dumps, "; after {}\n{}", pass.name, subject.print(cx));
         }

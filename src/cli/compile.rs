@@ -1,17 +1,17 @@
 //! `tdforge compile`: LLVM IR files to GPU code, with llc's options.
 
 use std::collections::HashSet;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::{Args, ValueEnum};
 use rayon::prelude::*;
-use tdforge::{FileType, FpContract, Inspection, Output, Request};
+use tdforge::{FileType, Inspection, Output, Request};
 
+use super::input::{self, STANDARD_STREAM};
 use super::output::{self, IfUnchanged};
 use super::statistics::{Format, Totals};
-use super::{Failure, report};
+use super::{Failure, report, request};
 
 #[derive(Args)]
 #[command(args_override_self = true)]
@@ -22,27 +22,11 @@ pub struct Options {
     /// A file, - for standard output, or a folder that gets <stem>.<ext> [default: beside each input]
     #[arg(short = 'o', alias = "o", value_name = "OUT")]
     output: Option<PathBuf>,
-    /// The target triple [default: the module's]
-    #[arg(long, value_name = "TRIPLE")]
-    mtriple: Option<String>,
-    /// The processor [default: the functions' target-cpu]
-    #[arg(long, value_name = "CPU")]
-    mcpu: Option<String>,
-    /// Features to turn on or off, as in +a,-b
-    #[arg(long, value_name = "FEATURES", value_delimiter = ',', allow_hyphen_values = true)]
-    mattr: Vec<String>,
-    /// 0 runs only the passes that are needed; 1, 2 and 3 run all
-    #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = clap::value_parser!(u8).range(0..=3))]
-    level: u8,
+    #[command(flatten)]
+    target: request::Options,
     /// The kind of output [default: what a driver loads]
     #[arg(long)]
     filetype: Option<Kind>,
-    /// Which multiplications and additions may be fused
-    #[arg(long, value_name = "MODE", default_value = "on")]
-    fp_contract: Contraction,
-    /// Use 32-bit pointers to shared, constant and local memory
-    #[arg(long)]
-    nvptx_short_ptr: bool,
     /// Compile files and functions on N threads
     #[arg(short = 'j', value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: u16,
@@ -73,18 +57,6 @@ enum Kind {
     /// A relocatable object
     Obj,
 }
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Contraction {
-    /// None
-    Off,
-    /// Those that the IR allows
-    On,
-    /// All
-    Fast,
-}
-
-const STANDARD_STREAM: &str = "-";
 
 /// A refused input does not stop the others.
 pub fn run(options: &Options) -> Result<(), Failure> {
@@ -123,30 +95,22 @@ pub fn run(options: &Options) -> Result<(), Failure> {
 
 impl Options {
     fn request(&self) -> Request {
-        let fp_contract = match self.fp_contract {
-            Contraction::Off => FpContract::Off,
-            Contraction::On => FpContract::On,
-            Contraction::Fast => FpContract::Fast,
-        };
         let Options { time_passes, verify_each, .. } = *self;
         Request {
-            triple: self.mtriple.clone(),
-            processor: self.mcpu.clone(),
-            features: self.mattr.clone(),
             file_type: self.filetype.map(|kind| match kind {
                 Kind::Asm => FileType::Assembly,
                 Kind::Obj => FileType::Object,
             }),
-            short_pointers: self.nvptx_short_ptr,
             parallel: self.jobs > 1,
-            options: tdforge::Options { optimize: self.level != 0, fp_contract },
             inspection: Inspection {
                 time_passes,
                 verify_each,
                 print_after: self.print_after.clone(),
                 skip: self.skip_pass.clone(),
                 register_budget: self.max_registers,
+                explain: None,
             },
+            ..self.target.request()
         }
     }
 
@@ -172,8 +136,7 @@ impl Options {
     /// Compiles one input and writes its output, whose bytes are then let go.
     fn compile(&self, input: &Path, folder: Option<&Path>, request: &Request) -> Result<Output, Failure> {
         let is_piped = input == STANDARD_STREAM;
-        let name = if is_piped { Path::new("<stdin>") } else { input }.display();
-        let source = read(input).map_err(|cause| format!("{name}: error: cannot read the file: {cause}"))?;
+        let (name, source) = input::read(input)?;
         let mut compiled = tdforge::compile(&source, request).map_err(|error| error.display(&name).to_string())?;
 
         let path = match (&self.output, folder) {
@@ -203,21 +166,4 @@ fn destination(input: &Path, folder: Option<&Path>, extension: &str) -> PathBuf 
 fn is_same_file(output: &Path, input: &Path) -> bool {
     // Most outputs are new files, for which this is one system call.
     output.is_file() && output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|it| it == output))
-}
-
-/// Reads no more than shows that the input is over the reader's limit.
-fn read(input: &Path) -> io::Result<Vec<u8>> {
-    let (mut source, limit) = (Vec::new(), tdforge::MAX_INPUT_BYTES as u64 + 1);
-    if input == STANDARD_STREAM {
-        io::stdin().take(limit).read_to_end(&mut source)?;
-    } else {
-        let file = std::fs::File::open(input)?;
-        let size = file.metadata()?.len();
-        if size >= limit {
-            return Err(io::Error::other(format!("it is over the limit of {} bytes", limit - 1)));
-        }
-        source.reserve(size as usize + 1);
-        file.take(limit).read_to_end(&mut source)?;
-    }
-    Ok(source)
 }

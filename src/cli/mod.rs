@@ -3,7 +3,11 @@
 //! The status is 0 for success, 1 for refused input, whose message goes to standard error, and 2 for a wrong call.
 
 mod compile;
+mod coverage;
+mod explain;
+mod input;
 mod output;
+mod request;
 mod statistics;
 mod targets;
 mod tblgen;
@@ -22,6 +26,10 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 enum Command {
     /// Compile LLVM IR for a GPU
     Compile(compile::Options),
+    /// Show the rule behind each output instruction, or why a rule did not fire
+    Explain(explain::Options),
+    /// List the rules that a set of inputs leaves idle
+    Coverage(coverage::Options),
     /// List the targets with their processors and features
     Targets,
     /// Evaluate a TableGen file and print its records
@@ -31,6 +39,8 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome = match Command::parse_from(with_two_dashes(std::env::args_os().collect())) {
         Command::Compile(options) => compile::run(&options),
+        Command::Explain(options) => explain::run(&options),
+        Command::Coverage(options) => coverage::run(&options),
         Command::Targets => targets::run(),
         Command::Tblgen(options) => tblgen::run(&options),
     };

@@ -3,10 +3,13 @@
 
 mod configure;
 
+use std::cell::RefCell;
+
 use rayon::prelude::*;
 
 use crate::emit::Counts;
-use crate::ir::{Body, DataLayout, Linkage, Module, SymbolId};
+use crate::explain::Trace;
+use crate::ir::{Body, DataLayout, Linkage, Module, SymbolId, display_name};
 use crate::pipeline::{self, Inspection, Log, Pass};
 use crate::target::{Features, Target};
 use crate::{Context, Diagnostic, Options, Result, Unit, llvm};
@@ -82,6 +85,7 @@ pub fn compile(backends: &[&'static Backend], source: &[u8], request: &Request) 
     let module = log.time(&request.inspection, "read", || llvm::read(source))?;
     let (backend, triple) = configure::backend(backends, &module, request)?;
     check_pass_names(backend, &request.inspection)?;
+    check_rule_name(backend.tables, &request.inspection)?;
     let features = configure::features(backend.tables, &module, request)?;
     let layout = configure::layout(backend, &module, request)?;
     (backend.compile)(Job { request, triple, module, features, layout, log })
@@ -93,6 +97,15 @@ fn check_pass_names(backend: &Backend, inspection: &Inspection) -> Result<()> {
         Some(name) => Err(Diagnostic::new(format!("{} has no pass `{}`", backend.tables.name, name.escape_debug()))
             .note(format!("its passes are {}", (backend.passes)().join(", ")))),
         None => Ok(()),
+    }
+}
+
+fn check_rule_name(tables: &Target, inspection: &Inspection) -> Result<()> {
+    match inspection.explain.as_ref().and_then(|question| question.why.as_ref()) {
+        Some((name, _)) if !tables.recipes.iter().any(|rule| rule.is_named(name)) => {
+            Err(Diagnostic::new(format!("{} has no rule `{}`", tables.name, name.escape_debug())))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -111,12 +124,23 @@ pub fn compile_functions<T: Send>(
         let Some(function) = symbol.function().filter(|_| symbol.linkage != Linkage::AvailableExternally) else {
             return Ok(None);
         };
-        let cx = unit.context(symbol, function)?;
-        let finished = pipeline::run(passes, &mut body, &cx, &(), &request.inspection, log)
-            .and_then(|()| finish(id, &mut body, &cx, log));
-        finished.map(Some).map_err(|error| match std::mem::take(&mut log.dumps) {
-            dumps if dumps.is_empty() => error.or_at(symbol.offset),
-            dumps => error.or_at(symbol.offset).note(format!("the passes before printed\n{dumps}")),
+        let mut cx = unit.context(symbol, function)?;
+        cx.trace = request.inspection.explain.as_ref().map(|question| Trace::new(question).into());
+        let mut finished = pipeline::run(passes, &mut body, &cx, &(), &request.inspection, log)
+            .and_then(|()| finish(id, &mut body, &cx, log))
+            .map_err(|error| error.or_at(symbol.offset));
+        if let Some(trace) = cx.trace.map(RefCell::into_inner) {
+            finished = finished.map_err(|error| error.moved(|offset| trace.source(offset)));
+            log.explanation.append(trace.finish(display_name(&symbol.name).to_string()));
+        }
+        finished.map(Some).map_err(|mut error| {
+            for verdict in log.explanation.verdicts.drain(..) {
+                error = error.note(verdict);
+            }
+            match std::mem::take(&mut log.dumps) {
+                dumps if dumps.is_empty() => error,
+                dumps => error.note(format!("the passes before printed\n{dumps}")),
+            }
         })
     };
     if !request.parallel || bodies.len() < 2 {

@@ -102,6 +102,7 @@ impl<'a, N: Names> TextWriter<'a, N> {
 
     fn line(&mut self, info: &InstructionInfo, inst: Value, label: Block) {
         info.requires.iter().for_each(|&predicate| self.required[usize::from(predicate)] = true);
+        let start = self.out.len();
         self.out.push(b'\t');
         for piece in info.syntax {
             match *piece {
@@ -113,6 +114,7 @@ impl<'a, N: Names> TextWriter<'a, N> {
                 Piece::Label => self.names.label(label, &mut self.out),
             }
         }
+        self.cx.written(self.body[inst].origin.offset, &self.out[start..]);
         self.out.push(b'\n');
     }
 

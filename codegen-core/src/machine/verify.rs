@@ -10,6 +10,11 @@ use crate::target::{Execution, Properties};
 use crate::{Context, Diagnostic, Result};
 
 impl Subject for Function {
+    fn sign(&mut self, pass: &'static str, trace: &mut crate::explain::Trace) {
+        let insts = self.blocks.values_mut().flat_map(|block| &mut block.insts);
+        insts.for_each(|inst| inst.offset = trace.sign(inst.offset, inst.opcode, pass));
+    }
+
     fn print(&self, cx: &Context) -> String {
         self.display(cx)
     }

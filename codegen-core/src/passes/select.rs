@@ -13,7 +13,7 @@ use super::inline_asm::{self, Constraint};
 use crate::analysis::known_bits;
 use crate::ir::{Block, Body, Flags, Node, Replacements, Type, Value, op};
 use crate::machine::Pin;
-use crate::rules::{Emit, Facts, Matcher, Values};
+use crate::rules::{self, Emit, Facts, Matcher, Stage, Values};
 use crate::target::{Execution, OperandKind, Properties};
 use crate::{Context, Diagnostic, Result};
 
@@ -219,15 +219,15 @@ impl<'a> Selector<'a> {
     fn apply_rule(&mut self, inst: Value) -> Result<()> {
         let facts = Facts { known_zero: &self.known_zero, uses: &self.uses, epochs: &self.epochs };
         let mut matcher = Matcher::new(self.cx, self.body, facts, inst);
-        let mut fired = matcher.run(self.cx.target.tables.select);
+        let mut fired = matcher.run(Stage::Select);
         if fired.is_none() && matcher.excluded == Execution::InEachLane {
             matcher.excluded = Execution::OncePerWave;
-            fired = matcher.run(self.cx.target.tables.select);
+            fired = matcher.run(Stage::Select);
         }
         let Some(fired) = fired else { return Err(self.failure(inst, &matcher)) };
         self.root = inst;
         self.release_operands(inst);
-        let results = fired.build(self)?;
+        let results = fired.build(self.cx, self)?;
         if results.first().is_some_and(|&first| first != inst) {
             let count = self.uses.get(inst.index()).copied().unwrap_or(0);
             for (old, new) in self.body.results(inst).zip(results) {
@@ -266,7 +266,12 @@ impl<'a> Selector<'a> {
                 let needs = target.features.lacking(rule.requires);
                 error.note(format!("the rule `{}` ({}) matches but needs {needs}", rule.name, rule.place))
             }
-            None => error,
+            None => match rules::nearest(inst, self.body, self.cx) {
+                Some((rule, lack)) => {
+                    error.note(format!("the nearest rule is `{}` ({}): {lack}", rule.name, rule.place))
+                }
+                None => error,
+            },
         }
     }
 }
@@ -293,6 +298,7 @@ impl Emit for Selector<'_> {
     fn emit_last(&mut self, node: Node, results: &[Type], operands: &[Value], values: &mut Values) -> Result<()> {
         self.body.change(self.root, node.opcode, operands);
         let root = &mut self.body[self.root];
+        root.origin = node.origin;
         (root.aux, root.flags) = (node.aux, node.flags | root.flags & (Flags::NO_UNROLL | Flags::PER_LANE));
         operands.iter().for_each(|&operand| self.add_uses(operand, 1));
         values.extend((self.root.index()..).take(results.len()).map(Value::new));

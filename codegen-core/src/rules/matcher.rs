@@ -1,11 +1,14 @@
 //! What a decision tree may ask about a node, and where it leaves its answer.
 
+use std::ops::Range;
+
 use cranelift_entity::EntityRef;
 
-use super::recipe::{Captures, Fired, Recipe};
+use super::recipe::{Captures, Fired, Recipe, Stage};
 use crate::Context;
+use crate::explain::Trace;
 use crate::ir::{Body, Flags, Opcode, Type, Value, op};
-use crate::target::{DecisionTree, Execution, Properties};
+use crate::target::{Execution, Properties};
 
 /// Side tables, indexed by value, that guards consult. A value past a table's end has no known facts.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +28,8 @@ pub struct Matcher<'a> {
     root: Value,
     captures: Captures,
     fired: Option<&'static Recipe>,
+    /// If set, a tree only says whether this rule matches.
+    sought: Option<&'static Recipe>,
     /// Rules that run like this are passed over.
     pub excluded: Execution,
     /// The best rule that matched but that the processor lacks a feature for.
@@ -36,14 +41,70 @@ impl<'a> Matcher<'a> {
     pub fn new(cx: &'a Context<'a>, body: &'a Body, facts: Facts<'a>, root: Value) -> Self {
         let is_per_lane = body[root].flags.contains(Flags::PER_LANE);
         let excluded = if is_per_lane { Execution::OncePerWave } else { Execution::InEachLane };
-        Matcher { cx, body, facts, root, captures: Captures::default(), fired: None, excluded, unavailable: None }
+        Matcher {
+            cx,
+            body,
+            facts,
+            root,
+            captures: Captures::default(),
+            fired: None,
+            sought: None,
+            excluded,
+            unavailable: None,
+        }
     }
 
-    /// Finds the rule of `tree` that wins on the root.
+    /// Finds the rule of one stage that wins on the root.
     #[inline]
-    pub fn run(&mut self, tree: DecisionTree) -> Option<Fired> {
-        tree(self, self.root);
-        self.fired.take().map(|recipe| Fired { recipe, captures: std::mem::take(&mut self.captures), root: self.root })
+    pub fn run(&mut self, stage: Stage) -> Option<Fired> {
+        self.search(stage);
+        let (winner, trace) = (self.fired.take(), self.cx.trace.as_ref());
+        let captures = std::mem::take(&mut self.captures);
+        if let Some(trace) = trace {
+            self.judge(stage, winner, &mut trace.borrow_mut());
+        }
+        winner.map(|recipe| Fired { recipe, captures, root: self.root })
+    }
+
+    #[inline]
+    fn search(&mut self, stage: Stage) -> bool {
+        let tables = self.cx.target.tables;
+        let tree = match stage {
+            Stage::Combine => tables.combine,
+            Stage::Expand => tables.expand,
+            Stage::Select => tables.select,
+        };
+        tree(self, self.root)
+    }
+
+    /// Says how the rule that is asked about has fared, if it could apply to the root.
+    #[cold]
+    fn judge(&mut self, stage: Stage, winner: Option<&'static Recipe>, trace: &mut Trace) {
+        let (node, target) = (&self.body[self.root], self.cx.target);
+        let is_here = |(_, bytes): &(String, Range<u32>)| bytes.contains(&trace.source(node.origin.offset));
+        let Some((name, _)) = trace.question.why.clone().filter(is_here) else { return };
+        let is_asked =
+            |rule: &&Recipe| rule.is_named(&name) && rule.stage == stage && rule.root() == target.name(node.opcode);
+        for rule in target.tables.recipes.iter().filter(is_asked) {
+            self.sought = Some(rule);
+            let verdict = match winner {
+                Some(winner) if std::ptr::eq(winner, rule) => "fires".to_owned(),
+                _ if !self.search(stage) => format!("does not match: {}", rule.lack(self.root, self.body, self.cx)),
+                _ if !target.has(rule.requires) => {
+                    format!("matches but needs {}", target.features.lacking(rule.requires))
+                }
+                _ if rule.runs == Execution::OncePerWave && rule.runs == self.excluded => {
+                    "matches, but runs once for the wave, and this value is computed in each lane".to_owned()
+                }
+                Some(winner) => format!("matches, but `{}` ({}) comes first", winner.name, winner.place),
+                None => continue,
+            };
+            let verdict = format!("`{}` ({}) {verdict}", rule.name, rule.place);
+            if !trace.verdicts.contains(&verdict) {
+                trace.verdicts.push(verdict);
+            }
+        }
+        self.sought = None;
     }
 
     #[inline]
@@ -115,7 +176,9 @@ impl<'a> Matcher<'a> {
     pub fn fire(&mut self, leaf: usize, captures: &[i64]) -> bool {
         let tables = self.cx.target.tables;
         let recipe = &tables.recipes[usize::from(tables.leaves[leaf])];
-        if recipe.runs == self.excluded {
+        if let Some(sought) = self.sought {
+            return std::ptr::eq(sought, recipe);
+        } else if recipe.runs == self.excluded {
             return false;
         } else if !self.cx.target.has(recipe.requires) {
             self.unavailable.get_or_insert(recipe);

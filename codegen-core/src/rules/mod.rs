@@ -3,7 +3,9 @@
 
 mod builtins;
 mod matcher;
+mod outline;
 mod recipe;
 
 pub use matcher::{Facts, Matcher};
-pub use recipe::{Emit, Fired, Recipe, Step, TypeRef, Values, float_bits};
+pub use outline::nearest;
+pub use recipe::{Emit, Fired, Recipe, Stage, Step, TypeRef, Values, float_bits};

@@ -5,9 +5,10 @@ use rustc_apfloat::ieee::{BFloat, Double, Half};
 use rustc_apfloat::{Float, FloatConvert};
 use smallvec::SmallVec;
 
-use crate::Result;
+use crate::explain::Maker;
 use crate::ir::{Body, Kind, Node, Opcode, Type, Value, ty};
 use crate::target::{Execution, PredicateId};
+use crate::{Context, Result};
 
 /// Matched values and computed numbers.
 pub(super) type Captures = SmallVec<[i64; 12]>;
@@ -17,11 +18,28 @@ pub struct Recipe {
     pub name: &'static str,
     /// The rule's file and line.
     pub place: &'static str,
+    pub stage: Stage,
+    /// Its pattern and guards as text.
+    pub outline: &'static str,
     pub requires: &'static [PredicateId],
     /// The most demanding among its instructions.
     pub runs: Execution,
     pub steps: &'static [Step],
     pub results: &'static [u8],
+}
+
+/// The kinds of rule. Each has a decision tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Combine,
+    Expand,
+    Select,
+}
+
+impl std::fmt::Debug for Recipe {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} ({})", self.name, self.place)
+    }
 }
 
 pub enum Step {
@@ -71,13 +89,16 @@ pub struct Fired {
 
 impl Fired {
     /// Builds the rule's result, and returns what replaces each result of the matched node.
-    pub fn build(&self, sink: &mut impl Emit) -> Result<Values> {
+    pub fn build(&self, cx: &Context, sink: &mut impl Emit) -> Result<Values> {
         let captured = |index: u8| Value::new(self.captures[usize::from(index)] as usize);
         let resolve = |body: &Body, ty: TypeRef| match ty {
             TypeRef::Fixed(ty) => ty,
             TypeRef::Of(index) => body.ty(captured(index)),
         };
-        let origin = sink.body()[self.root].origin;
+        let mut origin = sink.body()[self.root].origin;
+        if let Some(trace) = &cx.trace {
+            origin.offset = trace.borrow_mut().mark(origin.offset, Maker::Rule(self.recipe));
+        }
         let mut values = Values::new();
         for (index, step) in self.recipe.steps.iter().enumerate() {
             let body = sink.body();

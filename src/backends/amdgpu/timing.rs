@@ -23,7 +23,10 @@ pub fn schedule(function: &mut Function, cx: &Context, plan: &Plan) -> Result<()
     if cx.options.optimize {
         let occupancy = Occupancy::new(cx.target);
         let limit = occupancy.budget(cx, plan.lds_bytes(), &plan.inspection);
+        let free = occupancy.step(Registers { scalars: 0, vectors: 0 });
         schedule::run(function, cx, |[scalars, vectors]| {
+            // A function that is past its last step anyway is better off with some room for loads.
+            let vectors = if vectors > free.vectors { vectors + vectors / 8 } else { vectors };
             let step =
                 occupancy.step(Registers { scalars: scalars.min(limit.scalars), vectors: vectors.min(limit.vectors) });
             let most = step.vectors.min(limit.vectors).min(ADDRESSABLE_VECTORS);

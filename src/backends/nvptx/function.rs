@@ -63,12 +63,16 @@ pub fn write(id: SymbolId, body: &Body, cx: &Context, names: &Names) -> Result<C
                 line = cx.module.lines[node.origin.line as usize];
                 write_line(&mut writer.out, line);
             }
+            let start = writer.out.len();
             match node.opcode {
                 op::CALL_BEGIN => begin_call(&mut writer.out, cx, names, call_slots(body, inst)),
                 op::CALL => call(&mut writer, cx, body, inst),
                 op::CALL_END => writer.out.extend_from_slice(b"\t}\n"),
                 op::INLINE_ASM => writer.inline_asm(inst, format_args!("{}_{}", id.as_u32(), inst.as_u32()))?,
                 _ => writer.instruction(inst, block),
+            }
+            if matches!(node.opcode, op::CALL | op::INLINE_ASM) {
+                cx.written(node.origin.offset, &writer.out[start..]);
             }
         }
     }

@@ -31,8 +31,10 @@ pub fn print(function: &Function, cx: &Context, names: &dyn Names, out: &mut Vec
         }
         for inst in &data.insts {
             let fit = super::fit(function, cx, inst, 0)?.1;
+            let start = out.len();
             out.push(b'\t');
             encoder.write(inst, function.all(inst), &fit, names, out);
+            cx.written(inst.offset, &out[start..]);
             out.push(b'\n');
         }
     }

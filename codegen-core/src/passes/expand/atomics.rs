@@ -6,7 +6,7 @@
 use crate::ir::{
     Access, AccessNote, Align, Builder, CondCode, Flags, NODES, Node, Opcode, Ordering, Type, Value, op, ty,
 };
-use crate::rules::{Facts, Matcher};
+use crate::rules::{Facts, Matcher, Stage};
 use crate::target::Action;
 use crate::{Context, Diagnostic, Result};
 
@@ -154,7 +154,7 @@ impl<'a> Location<'a> {
         let node = Node::new(opcode, flat, b.origin).with_aux(self.access).with_flags(Flags::PER_LANE);
         let trial = b.body.add(node, &operands[..2 + usize::from(opcode == op::ATOMIC_CAS)]);
         self.cx.target.legal_types().contains(&flat)
-            && Matcher::new(self.cx, b.body, Facts::default(), trial).run(self.cx.target.tables.select).is_some()
+            && Matcher::new(self.cx, b.body, Facts::default(), trial).run(Stage::Select).is_some()
     }
 
     /// Does `inst` as a plain access if its address is in the space `stack`, and otherwise as an atomic one.

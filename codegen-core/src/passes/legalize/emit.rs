@@ -10,8 +10,8 @@ use super::Legalizer;
 use crate::Result;
 use crate::analysis::known_bits;
 use crate::ir::{CondCode, Flags, Node, Opcode, Type, Value, op, ty};
-use crate::rules::{Emit, Facts, Matcher, Values};
-use crate::target::{Action, DecisionTree, Properties};
+use crate::rules::{Emit, Facts, Matcher, Stage, Values};
+use crate::target::{Action, Properties};
 
 /// Rewrites nest no deeper than this, and optional ones stop at half of it.
 const MAX_DEPTH: u32 = 48;
@@ -99,7 +99,7 @@ impl Legalizer<'_> {
     pub(super) fn legalize_operation(&mut self, inst: Value) -> Result<Value> {
         if self.cx.options.optimize
             && self.depth < MAX_DEPTH / 2
-            && let Some(value) = self.rewrite(inst, self.cx.target.tables.combine)?
+            && let Some(value) = self.rewrite(inst, Stage::Combine)?
         {
             return Ok(value);
         }
@@ -131,7 +131,7 @@ impl Legalizer<'_> {
 
     /// Says a node in other nodes, if there is a way.
     fn expand(&mut self, inst: Value) -> Result<Option<Value>> {
-        if let Some(value) = self.rewrite(inst, self.cx.target.tables.expand)? {
+        if let Some(value) = self.rewrite(inst, Stage::Expand)? {
             Ok(Some(value))
         } else if self.is_lanewise_on_vectors(inst) {
             self.scalarize(inst).map(Some)
@@ -141,10 +141,10 @@ impl Legalizer<'_> {
     }
 
     #[inline]
-    fn rewrite(&mut self, inst: Value, rules: DecisionTree) -> Result<Option<Value>> {
+    fn rewrite(&mut self, inst: Value, stage: Stage) -> Result<Option<Value>> {
         let facts = Facts { known_zero: &self.known_zero, ..Facts::default() };
-        let Some(fired) = Matcher::new(self.cx, self.body, facts, inst).run(rules) else { return Ok(None) };
-        let results = fired.build(self)?;
+        let Some(fired) = Matcher::new(self.cx, self.body, facts, inst).run(stage) else { return Ok(None) };
+        let results = fired.build(self.cx, self)?;
         Ok(Some(self.join_results(&results)))
     }
 

@@ -4,7 +4,7 @@
 //! register already. Any such choice is correct, so what comes round loops is followed a fixed number of times.
 
 use crate::ir::{Body, Flags, NODES, Value, op, ty};
-use crate::rules::{Facts, Matcher};
+use crate::rules::{Facts, Matcher, Stage};
 use crate::target::Properties;
 use crate::{Context, Result};
 
@@ -45,6 +45,6 @@ fn lacks_rule(body: &Body, cx: &Context, inst: Value) -> bool {
     match body[inst].opcode {
         op::PHI | op::SUBREGISTER | op::REGISTER_TUPLE | op::READ_REGISTER | op::ENTRY | op::PINNED => false,
         opcode if cx.target.properties(opcode).intersects(Properties::TERMINATOR | Properties::UNIFORM) => false,
-        _ => Matcher::new(cx, body, Facts::default(), inst).run(cx.target.tables.select).is_none(),
+        _ => Matcher::new(cx, body, Facts::default(), inst).run(Stage::Select).is_none(),
     }
 }

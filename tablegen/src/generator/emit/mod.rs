@@ -40,6 +40,10 @@ fn generic(description: &Description) -> Result<TokenStream> {
         let (bits, lanes) = (number(ty.bits), number(ty.lanes));
         quote!(pub const #name: Type = Type::new(Kind::#kind, #bits, #lanes);)
     });
+    let type_names = model.types.iter().map(|ty| {
+        let (text, name) = (&ty.id, constant(&ty.id));
+        quote!((#text, #name))
+    });
     let conventions = model.convention_ids.iter().map(|id| {
         let (text, number) = (&id.text, number(id.number));
         quote!((#text, Convention(#number)))
@@ -54,6 +58,7 @@ fn generic(description: &Description) -> Result<TokenStream> {
         pub mod ty {
             use crate::ir::{Kind, Type};
             #(#types)*
+            pub const NAMES: &[(&str, Type)] = &[#(#type_names),*];
         }
 
         /// A calling convention, by its number in LLVM IR.

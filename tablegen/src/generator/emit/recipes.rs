@@ -17,7 +17,7 @@ pub fn float(value: f64) -> TokenStream {
     if value.is_sign_negative() { quote!(-#magnitude) } else { magnitude }
 }
 
-pub fn recipe(description: &Description, rule: &Rule) -> TokenStream {
+pub fn recipe(description: &Description, rule: &Rule, stage: &str) -> TokenStream {
     let type_ref = |ty: &TypeRef| match *ty {
         TypeRef::Fixed(index) => {
             let ty = value_type(&description.model.types[index].id);
@@ -44,10 +44,11 @@ pub fn recipe(description: &Description, rule: &Rule) -> TokenStream {
     });
     let (name, place) = (&rule.name, place(&rule.location));
     let (requires, results) = (numbers(&rule.requires), numbers(&rule.results));
+    let (stage, outline) = (super::ident(stage), &rule.outline);
     let runs = super::ident(&format!("{:?}", rule.runs));
     quote! {
         Recipe {
-            name: #name, place: #place, requires: #requires, runs: Execution::#runs, steps: &[#(#steps),*],
+            name: #name, place: #place, stage: Stage::#stage, outline: #outline, requires: #requires, runs: Execution::#runs, steps: &[#(#steps),*],
             results: #results
         }
     }

@@ -46,7 +46,7 @@ pub fn file(description: &Description, target: &model::Target) -> Result<TokenSt
         #[allow(unused_imports)]
         use tdforge_codegen_core::ir::{#(#generic_enums,)* Convention, Opcode, Type, Value, op, ty};
         #[allow(unused_imports)]
-        use tdforge_codegen_core::rules::{Matcher, Recipe, Step::*, TypeRef::*};
+        use tdforge_codegen_core::rules::{Matcher, Recipe, Stage, Step::*, TypeRef::*};
         #[allow(unused_imports)]
         use tdforge_codegen_core::target::{*, Action::*, ActionKey::*, Piece::*};
 

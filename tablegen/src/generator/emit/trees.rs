@@ -61,7 +61,10 @@ pub fn definitions(description: &Description, sets: &RuleSets) -> Result<TokenSt
         code.extend(quote!(#source fn #name(m: &Matcher, #(#parameters: i64),*) -> i64 { #body }));
     }
 
-    let (recipes, leaves) = (all.iter().map(|rule| recipes::recipe(description, rule)), super::numbers(&leaves));
+    let stages = [("Combine", &sets.combines), ("Expand", &sets.expansions), ("Select", &sets.selections)];
+    let recipes =
+        stages.into_iter().flat_map(|(stage, rules)| rules.iter().map(|r| recipes::recipe(description, r, stage)));
+    let leaves = super::numbers(&leaves);
     Ok(quote! {
         #[allow(unused_doc_comments, unused_parens, unused_variables, unreachable_code, clippy::all)]
         pub mod trees {

@@ -4,6 +4,7 @@
 //! go through the same [`Compiler`].
 
 mod expression;
+mod outline;
 mod pattern;
 mod result;
 mod sources;
@@ -63,6 +64,8 @@ pub struct Rule {
     /// If the rule takes its node whatever the operands are: the key types for which it does.
     pub covers: Vec<[Option<usize>; 2]>,
     pub uses_rust: bool,
+    /// Its pattern and guards as text.
+    pub outline: String,
 }
 
 /// The state of checking one rule.
@@ -173,6 +176,7 @@ fn compile<'a>(description: &'a Description<'a>, source: &'a Source<'a>, selecti
         cost: source.cost + built.steps.iter().filter(|step| matches!(step, Step::Node { .. })).count() as i64,
         covers: if is_total { compiler.covered_types(&result_types) } else { Vec::new() },
         uses_rust: compiler.uses_rust,
+        outline: compiler.outline(source.guards),
         requires,
         steps: built.steps,
         results: built.results,
