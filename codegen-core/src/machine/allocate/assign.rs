@@ -1,17 +1,17 @@
-//! Replaces units by registers, and phis by parallel copies at the ends of their predecessors.
+//! Replaces units by registers.
 //!
 //! With a complete plan each unit is at home all its life. Otherwise the blocks are walked in order: a unit without a
-//! home goes where there is room and steps aside when it must, and each edge gets the copies that bring its units to
-//! where the next block expects them.
+//! home goes where there is room and steps aside when it must, and [`edges`](super::edges) makes the blocks agree.
 
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 use super::arrange;
+use super::edges::{Edges, Strays};
 use super::liveness::{Demand, Liveness, PerBank};
 use super::occupants::Occupants;
 use super::plan::{NOWHERE, Plan};
-use super::prepare::{append, parallel_copy};
+use super::prepare::parallel_copy;
 use super::rules::{Rules, Shape};
 use super::spans;
 use super::webs::Webs;
@@ -20,16 +20,6 @@ use crate::ir::{Block, op};
 use crate::machine::{Function, Inst, Operand, Register, Unit};
 
 type Pairs = SmallVec<[(Operand, Operand); 8]>;
-
-/// The units that are not at home at one end of a block, in order.
-#[derive(Clone, Default)]
-struct Strays(Vec<(Unit, Register)>);
-
-impl Strays {
-    fn place(&self, unit: Unit, plan: &Plan) -> Register {
-        self.0.binary_search_by_key(&unit, |stray| stray.0).map_or(plan.homes[unit.index()], |at| self.0[at].1)
-    }
-}
 
 struct Assigner<'a> {
     function: &'a mut Function,
@@ -57,11 +47,9 @@ pub fn run(
         let mut state = Occupants::new(rules, webs, plan, limit);
         assigner.function.blocks.keys().try_for_each(|block| assigner.walk(&mut state, block))?;
     }
-    for block in assigner.function.blocks.keys() {
-        [false, true].into_iter().for_each(|lanes| assigner.connect(block, lanes));
-        let data = &mut assigner.function.blocks[block];
-        data.insts.drain(..data.phis().len());
-    }
+    let Assigner { function, entries, exits, .. } = assigner;
+    Edges { rules, liveness, plan, is_used: &webs.lifetimes.is_used, entries: &entries, exits: &exits }
+        .connect(function);
     Ok(())
 }
 
@@ -286,39 +274,5 @@ impl Assigner<'_> {
             out.push(parallel_copy(self.function, &pairs).at(copy.offset));
         }
         Ok(())
-    }
-
-    /// Gives each edge of one graph that enters a block its copies.
-    fn connect(&mut self, block: Block, lanes: bool) {
-        let count = self.function.blocks[block].predecessors_in(lanes).len();
-        for edge in (0..count).filter(|_| count > 1) {
-            let (function, data) = (&*self.function, &self.function.blocks[block]);
-            let from = data.predecessors_in(lanes)[edge];
-            let (entry, exit) = (&self.entries[block.index()], &self.exits[from.index()]);
-            let in_graph = |unit: &Unit| self.rules.bank(function.banks[*unit]).per_lane == lanes;
-            let mut strays: Vec<Unit> = entry.0.iter().chain(&exit.0).map(|stray| stray.0).filter(in_graph).collect();
-            strays.sort_unstable();
-            strays.dedup();
-            strays.retain(|unit| self.liveness.live_in(block).binary_search(unit).is_ok());
-
-            let through = strays.iter().map(|&unit| (unit, exit.place(unit, self.plan).into()));
-            let by_phi = data.phis().iter().filter_map(|phi| {
-                let unit = function
-                    .definitions(phi)
-                    .find(|unit| in_graph(unit) && self.webs.lifetimes.is_used[unit.index()])?;
-                let operand = function.operands(phi)[edge];
-                Some((
-                    unit,
-                    function.units(operand).first().map_or(operand, |&from| exit.place(from, self.plan).into()),
-                ))
-            });
-            let moves = through.chain(by_phi).map(|(unit, source)| (entry.place(unit, self.plan).into(), source));
-            let pairs: Pairs = moves.filter(|(to, from)| to != from).collect();
-            if !pairs.is_empty() {
-                let offset = data.insts.first().map_or(0, |inst| inst.offset);
-                let copy = parallel_copy(self.function, &pairs).at(offset);
-                append(self.function, from, [copy]);
-            }
-        }
     }
 }

@@ -5,11 +5,12 @@
 
 use smallvec::SmallVec;
 
+use super::contents::Contents;
 use super::occupants::too_few_registers;
 use super::rules::Rules;
 use super::slots::{LOAD, STORE, Slot, UNIT_BYTES};
 use crate::Result;
-use crate::ir::op;
+use crate::ir::{Block, op};
 use crate::machine::{BankId, Function, Inst, Operand, Register, RegisterSet};
 
 /// The registers that a function leaves unused.
@@ -42,29 +43,16 @@ struct Lowering<'a> {
     spares: &'a Spares,
     /// For each register, how many pending moves read it.
     readers: Vec<u16>,
+    contents: Contents,
     out: Vec<Inst>,
 }
 
 type Moves = SmallVec<[(Register, Operand); 8]>;
 
 pub fn run(function: &mut Function, rules: &Rules, spares: &Spares) -> Result<()> {
-    let mut lowering = Lowering { function, rules, spares, readers: vec![0; Register::LIMIT], out: Vec::new() };
-    for block in lowering.function.blocks.keys() {
-        let mut old = std::mem::take(&mut lowering.function.blocks[block].insts);
-        lowering.out.reserve(old.len());
-        for group in old.chunk_by_mut(|a, b| a.opcode == b.opcode && matches!(a.opcode, LOAD | STORE)) {
-            let (start, first) = (lowering.out.len(), group[0]);
-            match first.opcode {
-                op::COPY => lowering.copy(&first)?,
-                LOAD | STORE => lowering.accesses(group)?,
-                _ => lowering.out.push(first),
-            }
-            lowering.out[start..].iter_mut().for_each(|inst| inst.offset = first.offset);
-        }
-        old.clear();
-        lowering.function.blocks[block].insts = std::mem::replace(&mut lowering.out, old);
-    }
-    Ok(())
+    let (readers, contents) = (vec![0; Register::LIMIT], Contents::new(function));
+    let mut lowering = Lowering { function, rules, spares, readers, contents, out: Vec::new() };
+    lowering.function.blocks.keys().try_for_each(|block| lowering.block(block))
 }
 
 fn register(operand: Operand) -> Option<Register> {
@@ -76,13 +64,65 @@ impl Lowering<'_> {
         self.out.push(self.function.copy(to, from));
     }
 
-    fn copy(&mut self, copy: &Inst) -> Result<()> {
-        let mut pending = Moves::new();
-        for (&to, &from) in self.function.results(copy).iter().zip(self.function.operands(copy)) {
-            let moves = to.registers().enumerate().map(|(offset, to)| (to, from.part(offset, 1)));
-            pending.extend(moves.filter(|&(to, from)| from != to.into() && from != Operand::Undefined));
+    fn block(&mut self, block: Block) -> Result<()> {
+        let mut old = std::mem::take(&mut self.function.blocks[block].insts);
+        self.out.reserve(old.len());
+        self.contents.enter(self.function, self.rules, block);
+        let mut rest = &mut old[..];
+        while let Some(&first) = rest.first() {
+            let count = match first.opcode {
+                LOAD | STORE => rest.iter().take_while(|inst| inst.opcode == first.opcode).count(),
+                op::COPY => rest.iter().take_while(|inst| self.is_constant_move(inst)).count().max(1),
+                _ => 1,
+            };
+            let (start, group);
+            (start, (group, rest)) = (self.out.len(), rest.split_at_mut(count));
+            if first.opcode == op::COPY {
+                self.copies(group)?;
+            } else {
+                group
+                    .iter()
+                    .flat_map(|inst| self.function.results(inst))
+                    .for_each(|&result| self.contents.forget(result));
+                match first.opcode {
+                    LOAD | STORE => self.accesses(group)?,
+                    _ => self.out.push(first),
+                }
+                if first.opcode == op::PINNED {
+                    self.contents.reset();
+                }
+            }
+            self.out[start..].iter_mut().for_each(|inst| inst.offset = first.offset);
         }
-        pending.sort_unstable_by_key(|&(to, _)| to);
+        self.contents.leave(block);
+        old.clear();
+        self.function.blocks[block].insts = std::mem::replace(&mut self.out, old);
+        Ok(())
+    }
+
+    /// A row of these can be made at once, and so in pairs.
+    fn is_constant_move(&self, inst: &Inst) -> bool {
+        inst.opcode == op::COPY
+            && matches!(*self.function.all(inst), [Operand::Physical { first, .. }, Operand::Constant(_)] if self.rules.is_usable(first))
+    }
+
+    fn copies(&mut self, copies: &[Inst]) -> Result<()> {
+        let mut pending = Moves::new();
+        for copy in copies.iter().rev() {
+            for (&to, &from) in self.function.results(copy).iter().zip(self.function.operands(copy)) {
+                let moves = to.registers().enumerate().map(|(offset, to)| (to, from.part(offset, 1)));
+                pending.extend(moves.filter(|&(to, from)| from != to.into() && from != Operand::Undefined));
+            }
+        }
+        pending.sort_by_key(|&(to, _)| to);
+        pending.dedup_by_key(|&mut (to, _)| to);
+        let mut changes = SmallVec::<[_; 8]>::new();
+        pending.retain(|&mut (to, from)| {
+            let content = self.contents.of(self.rules, from);
+            changes.push((to, content));
+            content != self.contents.of(self.rules, to.into())
+        });
+        changes.into_iter().for_each(|(register, content)| self.contents.set(register, content));
         pending.iter().filter_map(|&(_, from)| register(from)).for_each(|from| self.readers[from.index()] += 1);
         while !pending.is_empty() {
             let mut ready = Moves::new();

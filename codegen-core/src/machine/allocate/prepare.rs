@@ -6,6 +6,8 @@
 
 use smallvec::SmallVec;
 
+use super::edges::branch_before;
+use super::loops::Loops;
 use super::rules::{Rules, Shape};
 use crate::ir::{Block, op};
 use crate::machine::{BankId, Function, Inst, Operand, Pin, Register};
@@ -13,7 +15,8 @@ use crate::machine::{BankId, Function, Inst, Operand, Pin, Register};
 type Pairs = SmallVec<[(Operand, Operand); 8]>;
 
 pub fn run(function: &mut Function, rules: &Rules) {
-    function.blocks.keys().for_each(|block| split_phis(function, rules, block));
+    let loops = Loops::new(function, false);
+    function.blocks.keys().for_each(|block| split_phis(function, rules, &loops, block));
     function.rewrite(|function, inst, out| match inst.opcode {
         op::COPY => {
             let pairs = function.results(&inst).iter().copied().zip(function.operands(&inst).iter().copied());
@@ -40,8 +43,26 @@ pub fn parallel_copy(function: &mut Function, pairs: &[(Operand, Operand)]) -> I
     function.inst(op::COPY, &results, &operands)
 }
 
-fn split_phis(function: &mut Function, rules: &Rules, block: Block) {
+/// For each edge into a block, the branch before which its constants are best made. That keeps the edge empty, and a
+/// loop that the branch guards often starts with the same constants.
+fn forks(function: &Function, loops: &Loops, block: Block, lanes: bool) -> SmallVec<[Option<Block>; 4]> {
+    let fork = |&from: &Block| {
+        let fork = branch_before(function, from, lanes)?;
+        let joins_at_once = |&next: &Block| {
+            function.blocks[next].insts.is_empty() && function.blocks[next].successors_in(lanes) == [block]
+        };
+        let is_first = function.blocks[fork].successors_in(lanes).iter().copied().find(joins_at_once) == Some(from);
+        (is_first && fork < block && loops.depth(block) >= loops.depth(fork)).then_some(fork)
+    };
+    function.blocks[block].predecessors_in(lanes).iter().map(fork).collect()
+}
+
+fn split_phis(function: &mut Function, rules: &Rules, loops: &Loops, block: Block) {
     let count = function.blocks[block].phis().len();
+    if count == 0 {
+        return;
+    }
+    let forks = [false, true].map(|lanes| forks(function, loops, block, lanes));
     let (mut phis, mut copies) = (Vec::new(), Vec::new());
     for index in 0..count {
         let phi = function.blocks[block].insts[index];
@@ -49,6 +70,7 @@ fn split_phis(function: &mut Function, rules: &Rules, block: Block) {
         for offset in 0..whole.width() {
             let result = whole.part(offset, 1);
             let bank = function.banks[function.units(result)[0]];
+            let lanes = rules.bank(bank).per_lane;
             let mut operands: SmallVec<[Operand; 4]> = function.operands(&phi).into();
             for (edge, operand) in operands.iter_mut().enumerate() {
                 *operand = operand.part(offset, 1);
@@ -57,11 +79,15 @@ fn split_phis(function: &mut Function, rules: &Rules, block: Block) {
                     Operand::Physical { .. } => false,
                     _ => has_move(function, rules, result, *operand),
                 };
-                if !is_direct {
+                let place = if !is_direct {
+                    Some(function.blocks[block].predecessors_in(lanes)[edge])
+                } else {
+                    forks[usize::from(lanes)][edge].filter(|_| matches!(operand, Operand::Constant(_)))
+                };
+                if let Some(place) = place {
                     let register = function.new_register(bank, 1);
                     let copy = function.copy(register, std::mem::replace(operand, register)).at(phi.offset);
-                    let lanes = rules.bank(bank).per_lane;
-                    append(function, function.blocks[block].predecessors_in(lanes)[edge], [copy]);
+                    append(function, place, [copy]);
                 }
             }
             match operands[..] {
