@@ -21,6 +21,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const TRIPLE: &str = "amdgcn-amd-amdhsa";
 const PASSES: &str = "si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards";
+const WAVE64: &str = "+wavefrontsize64";
 const SHOWN_PER_MODULE: usize = 3;
 
 #[derive(Parser)]
@@ -39,6 +40,9 @@ struct Options {
     /// Audit only this many inputs, spread evenly
     #[arg(long)]
     sample: Option<usize>,
+    /// How many modules the compiler may refuse
+    #[arg(long, default_value_t = 0)]
+    refusals: usize,
     /// Succeed only if something is missing from the code
     #[arg(long)]
     expect_faults: bool,
@@ -47,7 +51,12 @@ struct Options {
     keep: Option<PathBuf>,
 }
 
-#[derive(Default)]
+impl Options {
+    fn asks_for_wave64(&self) -> bool {
+        self.attr.as_ref().is_some_and(|attr| attr.contains(WAVE64))
+    }
+}
+
 struct Outcome {
     functions: usize,
     instructions: usize,
@@ -78,20 +87,28 @@ fn run(command: &mut Command, options: &Options, input: &Path) -> Result<String>
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-fn audit(input: &Path, stem: &Path, options: &Options) -> Result<Outcome> {
-    let triple = format!("-mtriple={TRIPLE}");
-    let mut assembly = input.to_owned();
-    if input.extension().is_some_and(|extension| extension == "ll") {
-        assembly = stem.with_extension("s");
-        let words = shlex::split(&options.compiler).unwrap_or_default();
-        let (program, flags) = words.split_first().ok_or("--compiler names no command")?;
-        run(Command::new(program).args(flags).args([&triple, "-filetype=asm", "-o"]).arg(&assembly), options, input)?;
+/// The assembly text of an input.
+fn compile(input: &Path, stem: &Path, options: &Options) -> Result<PathBuf> {
+    if input.extension().is_some_and(|extension| extension == "s") {
+        return Ok(input.to_owned());
     }
-    let listing = run(Command::new("llvm-mc-22").args(["-triple", TRIPLE, "-show-inst"]), options, &assembly)?;
+    let (mut module, assembly) = (input.to_owned(), stem.with_extension("s"));
+    if options.asks_for_wave64() {
+        module = stem.with_extension("ll");
+        std::fs::write(&module, std::fs::read_to_string(input)?.replace("+wavefrontsize32", WAVE64))?;
+    }
+    let words = shlex::split(&options.compiler).unwrap_or_default();
+    let (program, flags) = words.split_first().ok_or("--compiler names no command")?;
+    run(Command::new(program).args(flags).args([&format!("-mtriple={TRIPLE}"), "-filetype=asm", "-o"]).arg(&assembly), options, &module)?;
+    Ok(assembly)
+}
+
+fn audit(assembly: &Path, stem: &Path, options: &Options) -> Result<Outcome> {
+    let listing = run(Command::new("llvm-mc-22").args(["-triple", TRIPLE, "-show-inst"]), options, assembly)?;
     let functions = listing::parse(&listing)?;
-    let (before, file) = (mir::write(&functions)?, stem.with_extension("mir"));
+    let (before, file) = (mir::write(&functions, options.asks_for_wave64())?, stem.with_extension("mir"));
     std::fs::write(&file, &before)?;
-    let after = run(Command::new("llc-22").args(["-O0", &triple, "-run-pass", PASSES, "-o", "-"]), options, &file)?;
+    let after = run(Command::new("llc-22").args(["-O0", "-mtriple", TRIPLE, "-run-pass", PASSES, "-o", "-"]), options, &file)?;
     Ok(Outcome {
         functions: functions.len(),
         instructions: functions.iter().flat_map(|function| &function.blocks).map(|block| block.insts.len()).sum(),
@@ -109,28 +126,28 @@ fn main() -> Result<ExitCode> {
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
     std::fs::create_dir_all(folder)?;
 
-    let outcomes: Vec<Option<Outcome>> = (0..count)
+    // For each input: nothing if the compiler refused it, or else whether it could be audited.
+    let results: Vec<Option<Option<Outcome>>> = (0..count)
         .into_par_iter()
         .map(|number| {
-            let file = &files[number * files.len() / count];
-            let outcome = audit(file, &folder.join(number.to_string()), &options);
+            let (file, stem) = (&files[number * files.len() / count], folder.join(number.to_string()));
             let show = |message: &dyn std::fmt::Display| println!("{} ({number}): {message}", file.display());
-            match &outcome {
-                Ok(_) if options.expect_faults => {}
-                Ok(outcome) => outcome.faults.iter().take(SHOWN_PER_MODULE).for_each(|fault| show(fault)),
-                Err(error) => show(error),
-            }
-            outcome.ok()
+            let assembly = compile(file, &stem, &options).inspect_err(|error| show(error)).ok()?;
+            let outcome = audit(&assembly, &stem, &options).inspect_err(|error| show(error)).ok();
+            let faults = outcome.iter().flat_map(|outcome| &outcome.faults).filter(|_| !options.expect_faults);
+            faults.take(SHOWN_PER_MODULE).for_each(|fault| show(fault));
+            Some(outcome)
         })
         .collect();
-    let total = |figure: fn(&Outcome) -> usize| outcomes.iter().flatten().map(figure).sum::<usize>();
+    let total = |figure: fn(&Outcome) -> usize| results.iter().flatten().flatten().map(figure).sum::<usize>();
     let (modules, instructions, faults) = (total(|_| 1), total(|one| one.instructions), total(|one| one.faults.len()));
+    let refused = results.iter().filter(|result| result.is_none()).count();
+    let (unaudited, functions) = (count - refused - modules, total(|one| one.functions));
     println!(
-        "{}: modules={modules} unaudited={} functions={} instructions={instructions} faults={faults}",
-        options.cpu,
-        count - modules,
-        total(|one| one.functions)
+        "{}: modules={modules} refused={refused} unaudited={unaudited} functions={functions} \
+         instructions={instructions} faults={faults}",
+        options.cpu
     );
-    let is_good = modules == count && instructions != 0 && (faults != 0) == options.expect_faults;
-    Ok(if is_good { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let is_complete = unaudited == 0 && refused <= options.refusals && instructions != 0;
+    Ok(if is_complete && (faults != 0) == options.expect_faults { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -18,11 +18,12 @@ struct Writer<'a> {
     opcodes: HashMap<&'a str, Opcode>,
     /// The number of the block of each label.
     labels: HashMap<&'a str, usize>,
+    is_wave64: bool,
     out: String,
 }
 
-pub fn write(functions: &[Function]) -> Result<String> {
-    let mut writer = Writer::default();
+pub fn write(functions: &[Function], is_wave64: bool) -> Result<String> {
+    let mut writer = Writer { is_wave64, ..Writer::default() };
     // One pass tells a kernel by its calling convention alone.
     writeln!(writer.out, "--- |")?;
     for (number, function) in functions.iter().enumerate() {
@@ -98,6 +99,10 @@ impl<'a> Writer<'a> {
                 operands.extend(["0".to_owned(), "0".to_owned()]);
             }
             ("SI_CALL", _) => operands.push("0".to_owned()),
+            _ if name.starts_with("BUFFER_ATOMIC") => _ = operands.pop(),
+            (_, [_, Operand::Register(mask), ..]) if mask.starts_with("SGPR_NULL") && self.is_wave64 && opcode.results == 2 => {
+                operands[1] += "64";
+            }
             // The passes know one kind of DPP.
             _ if inst.name.contains("_dpp8") => _ = operands.splice(operands.len() - 2.., ["0"; 4].map(String::from)),
             // Only the encoding has a bit for reading inactive lanes.

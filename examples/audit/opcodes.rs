@@ -39,7 +39,7 @@ const RENAMINGS: &[(&str, &str)] = &[
     ("^S_LOAD_B128", "S_LOAD_DWORDX4"),
     ("^S_LOAD_B256", "S_LOAD_DWORDX8"),
     ("^S_LOAD_B512", "S_LOAD_DWORDX16"),
-    ("_alt$", ""),
+    ("_alt$|_VE$", ""),
     ("^(BUFFER_.*)_VBUFFER", "${1}"),
     ("^S_SWAPPC_B64", "SI_CALL"),
 ];
