@@ -2,12 +2,13 @@
 //!
 //! Needs physical registers and the final block order. No later pass may move an instruction or drop a branch. A wait
 //! that is there already is a request: it is merged with its neighbours, and dropped if nothing can be under way.
+//! A load that an innermost loop needs from outside is waited for before the loop, and not in each round.
 //! Walks blocks forward with the age of each pending load, and revisits a loop until its entry state settles.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 
-use super::{Function, Inst, Operand, Register};
+use super::{Function, Inst, Operand, Register, RegisterSet};
 use crate::Context;
 use crate::ir::{Block, Opcode};
 use crate::target::{PredicateId, Properties, Traits};
@@ -118,7 +119,7 @@ pub fn run(function: &mut Function, cx: &Context, tables: &Tables) {
     entries[Block::ENTRY] = Some(Boundary { outstanding, ..Boundary::default() });
     let mut requests = vec![Vec::new(); function.blocks.len()];
     let mut is_stale = vec![true; function.blocks.len()];
-    let mut next = 0;
+    let (loops, mut next) = (walker.loop_inputs(function), 0);
     while next < is_stale.len() {
         let block = Block::new(next);
         next += 1;
@@ -126,7 +127,9 @@ pub fn run(function: &mut Function, cx: &Context, tables: &Tables) {
             continue;
         }
         walker.enter(entries[block].get_or_insert_default());
-        walker.walk(function, block, &mut requests[block.index()]);
+        let mut ahead = function.blocks[block].successors.iter().filter(|&&successor| successor > block);
+        let inputs = ahead.find_map(|&successor| loops.binary_search_by_key(&successor, |one| one.0).ok());
+        walker.walk(function, block, inputs.map(|index| loops[index].1), &mut requests[block.index()]);
         let exit = walker.leave();
         for &successor in &function.blocks[block].successors {
             if entries[successor].get_or_insert_default().join(&exit) {
@@ -275,8 +278,29 @@ impl<'a> Walker<'a> {
         Some(request).filter(|request| *request != NOTHING)
     }
 
-    /// Leaves in `requests` each wait that the block needs, with the position that it comes before.
-    fn walk(&mut self, function: &Function, block: Block, requests: &mut Vec<(usize, Request)>) {
+    /// The header of each innermost loop, in order, with the registers that the loop reads and does not load.
+    fn loop_inputs(&self, function: &Function) -> Vec<(Block, RegisterSet)> {
+        let (mut loops, mut last_latch) = (Vec::new(), None);
+        for (latch, data) in function.blocks.iter() {
+            let Some(&header) = data.successors.iter().filter(|&&successor| successor <= latch).max() else { continue };
+            if last_latch.replace(latch) >= Some(header) {
+                continue;
+            }
+            let (mut read, mut loaded) = (RegisterSet::default(), RegisterSet::default());
+            for inst in (header.index()..=latch.index()).flat_map(|index| &function.blocks[Block::new(index)].insts) {
+                function.operands(inst).iter().flat_map(|one| one.registers()).for_each(|one| read.insert(one));
+                if self.cx.target.instruction(inst.opcode).is_some_and(|info| info.traits.intersects(self.counted)) {
+                    function.results(inst).iter().flat_map(|one| one.registers()).for_each(|one| loaded.insert(one));
+                }
+            }
+            loops.push((header, read - loaded));
+        }
+        loops
+    }
+
+    /// Leaves in `requests` each wait that the block needs, with the position that it comes before. The registers of
+    /// `ahead` are waited for at its end.
+    fn walk(&mut self, function: &Function, block: Block, ahead: Option<RegisterSet>, requests: &mut Vec<(usize, Request)>) {
         requests.clear();
         let (insts, mut request) = (&function.blocks[block].insts, NOTHING);
         if block == Block::ENTRY {
@@ -305,6 +329,9 @@ impl<'a> Walker<'a> {
             if info.properties.contains(Properties::MAY_STORE) && self.may_store_to_cached(inst, info.properties) {
                 self.await_register(MEMORY, 0, &mut request);
             }
+            if ahead.is_some() && info.has_label() {
+                ahead.iter().flat_map(|set| set.iter()).for_each(|one| self.await_register(one, 0, &mut request));
+            }
             if info.traits.intersects(self.tables.returns) {
                 self.drain(&mut request);
             }
@@ -320,6 +347,7 @@ impl<'a> Walker<'a> {
                 others.for_each(|counter| self.begun[usize::from(counter.number)] += u32::from(NO_WAIT));
             }
         }
+        ahead.iter().flat_map(|set| set.iter()).for_each(|one| self.await_register(one, 0, &mut request));
         requests.extend(self.satisfy(request).map(|needed| (insts.len(), needed)));
     }
 

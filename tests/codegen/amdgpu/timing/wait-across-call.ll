@@ -1,0 +1,17 @@
+target triple = "amdgcn-amd-amdhsa"
+
+define internal i32 @callee(i32 %value, ptr addrspace(1) %p) noinline {
+  store i32 %value, ptr addrspace(1) %p
+  %far = getelementptr i8, ptr addrspace(1) %p, i32 1024
+  %loaded = load i32, ptr addrspace(1) %far
+  ret i32 %loaded
+}
+
+define amdgpu_kernel void @across_call(ptr addrspace(1) %p) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace(1) %p, i32 %lane
+  %value = load i32, ptr addrspace(1) %own
+  %result = call i32 @callee(i32 %value, ptr addrspace(1) %own)
+  store i32 %result, ptr addrspace(1) %own
+  ret void
+}
