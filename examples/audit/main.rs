@@ -99,7 +99,11 @@ fn compile(input: &Path, stem: &Path, options: &Options) -> Result<PathBuf> {
     }
     let words = shlex::split(&options.compiler).unwrap_or_default();
     let (program, flags) = words.split_first().ok_or("--compiler names no command")?;
-    run(Command::new(program).args(flags).args([&format!("-mtriple={TRIPLE}"), "-filetype=asm", "-o"]).arg(&assembly), options, &module)?;
+    run(
+        Command::new(program).args(flags).args([&format!("-mtriple={TRIPLE}"), "-filetype=asm", "-o"]).arg(&assembly),
+        options,
+        &module,
+    )?;
     Ok(assembly)
 }
 
@@ -108,7 +112,8 @@ fn audit(assembly: &Path, stem: &Path, options: &Options) -> Result<Outcome> {
     let functions = listing::parse(&listing)?;
     let (before, file) = (mir::write(&functions, options.asks_for_wave64())?, stem.with_extension("mir"));
     std::fs::write(&file, &before)?;
-    let after = run(Command::new("llc-22").args(["-O0", "-mtriple", TRIPLE, "-run-pass", PASSES, "-o", "-"]), options, &file)?;
+    let after =
+        run(Command::new("llc-22").args(["-O0", "-mtriple", TRIPLE, "-run-pass", PASSES, "-o", "-"]), options, &file)?;
     Ok(Outcome {
         functions: functions.len(),
         instructions: functions.iter().flat_map(|function| &function.blocks).map(|block| block.insts.len()).sum(),

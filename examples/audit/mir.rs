@@ -45,20 +45,25 @@ fn register(name: &str) -> String {
 
 impl<'a> Writer<'a> {
     /// Where the last instruction of a block jumps to. A far jump has its label in the sum that comes before it.
-    fn target(&self, block: &Block) -> Option<usize> {
+    fn target(&self, index: usize, block: &Block) -> Option<usize> {
         let last = block.insts.last()?;
         let named = |inst: &Inst| match inst.operands.last()? {
             Operand::Expression(text) => self.labels.get(text.trim_start_matches('(').split('-').next()?).copied(),
             _ => None,
         };
-        if last.name.starts_with("S_SETPC") { block.insts.iter().rev().find_map(named) } else { named(last) }
+        match last.operands[..] {
+            _ if last.name.starts_with("S_SETPC") => block.insts.iter().rev().find_map(named),
+            // A kernel's header jumps over its padding by a number of words.
+            [Operand::Immediate(_)] if index == 0 && last.name.starts_with("S_BRANCH") => Some(1),
+            _ => named(last),
+        }
     }
 
     fn function(&mut self, number: usize, function: &Function<'a>) -> Result<()> {
         let Function { blocks, is_kernel, .. } = function;
         let numbered = blocks.iter().enumerate();
         self.labels = numbered.flat_map(|(index, block)| block.labels.iter().map(move |&own| (own, index))).collect();
-        let targets: Vec<_> = blocks.iter().map(|block| self.target(block)).collect();
+        let targets: Vec<_> = blocks.iter().enumerate().map(|(index, block)| self.target(index, block)).collect();
         let mut is_header = vec![false; blocks.len()];
         for (index, target) in targets.iter().enumerate() {
             target.iter().filter(|&&target| target <= index).for_each(|&target| is_header[target] = true);
@@ -86,8 +91,8 @@ impl<'a> Writer<'a> {
         let mut name = opcode.name.as_str();
         let text = |operand: &Operand| match (operand, target) {
             (Operand::Register(name), _) => register(name),
+            (_, Some(target)) if name.contains("BRANCH") => format!("%bb.{target}"),
             (Operand::Immediate(number), _) => (*number).to_owned(),
-            (Operand::Expression(_), Some(target)) if name.contains("BRANCH") => format!("%bb.{target}"),
             (Operand::Expression(_), _) => SOME_ADDRESS.to_owned(),
         };
         let mut operands: Vec<String> = inst.operands.iter().map(text).collect();
@@ -100,7 +105,9 @@ impl<'a> Writer<'a> {
             }
             ("SI_CALL", _) => operands.push("0".to_owned()),
             _ if name.starts_with("BUFFER_ATOMIC") => _ = operands.pop(),
-            (_, [_, Operand::Register(mask), ..]) if mask.starts_with("SGPR_NULL") && self.is_wave64 && opcode.results == 2 => {
+            (_, [_, Operand::Register(mask), ..])
+                if mask.starts_with("SGPR_NULL") && self.is_wave64 && opcode.results == 2 =>
+            {
                 operands[1] += "64";
             }
             // The passes know one kind of DPP.

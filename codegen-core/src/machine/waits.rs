@@ -300,7 +300,13 @@ impl<'a> Walker<'a> {
 
     /// Leaves in `requests` each wait that the block needs, with the position that it comes before. The registers of
     /// `ahead` are waited for at its end.
-    fn walk(&mut self, function: &Function, block: Block, ahead: Option<RegisterSet>, requests: &mut Vec<(usize, Request)>) {
+    fn walk(
+        &mut self,
+        function: &Function,
+        block: Block,
+        ahead: Option<RegisterSet>,
+        requests: &mut Vec<(usize, Request)>,
+    ) {
         requests.clear();
         let (insts, mut request) = (&function.blocks[block].insts, NOTHING);
         if block == Block::ENTRY {

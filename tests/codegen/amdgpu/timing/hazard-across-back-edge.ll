@@ -1,3 +1,12 @@
+; The result of a transcendental instruction is used at the top of the next round.
+; compile: -mcpu=gfx1100
+; check: .LBB0_1:
+; check: depctr_va_vdst(0)
+; check: v_add_f32
+; check: v_rcp_f32
+; check: s_cbranch_scc1 .LBB0_1
+; compile: -mcpu=gfx1100 --skip-pass=hazards
+; check-not: depctr
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @across_back_edge(ptr addrspace(1) %p, i32 %n) {

@@ -1,3 +1,16 @@
+; The result of a transcendental instruction is used right after the paths join.
+; compile: -mcpu=gfx1100
+; check: v_rcp_f32
+; check: .LBB0_2:
+; check: depctr_va_vdst(0)
+; check: v_add_f32
+; compile: -mcpu=gfx942
+; check: v_rcp_f32
+; check: .LBB0_2:
+; check: s_nop 0
+; check: v_add_f32
+; compile: -mcpu=gfx1151
+; check-not: depctr
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @across_branch(ptr addrspace(1) %p, float %x, i32 %n) {

@@ -1,3 +1,11 @@
+; Neither side of a call sees the other's instructions, so each leaves no hazard open.
+; compile: -mcpu=gfx1100
+; check: v_sqrt_f32
+; check: depctr_va_vdst(0)
+; check: s_setpc_b64
+; check: v_rcp_f32
+; check: depctr_va_vdst(0)
+; check: s_swappc_b64
 target triple = "amdgcn-amd-amdhsa"
 
 define internal float @callee(float %x) noinline {

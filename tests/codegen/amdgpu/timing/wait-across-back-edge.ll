@@ -1,3 +1,15 @@
+; A load at the end of a loop is used at its top.
+; compile: -mcpu=gfx1100
+; check: .LBB0_1:
+; check: s_waitcnt vmcnt(0)
+; check: ds_store_b32
+; check: global_load_b32
+; count: 1 vmcnt
+; compile: -mcpu=gfx1201
+; check: .LBB0_1:
+; check: s_wait_loadcnt 0x0
+; check: ds_store_b32
+; check: global_load_b32
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @across_back_edge(ptr addrspace(1) %p, ptr addrspace(3) %q, i32 %n) {

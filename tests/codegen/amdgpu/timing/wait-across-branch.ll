@@ -1,3 +1,16 @@
+; One path has a later load and the other has none, so after they join the first load may be the last.
+; compile: -mcpu=gfx1100
+; check: global_load_b32
+; check: s_cbranch
+; check: offset:1024
+; check: .LBB0_2:
+; check: s_waitcnt vmcnt(0)
+; check: ds_store_b32
+; count: 1 vmcnt
+; compile: -mcpu=gfx942
+; check: .LBB0_2:
+; check: s_waitcnt vmcnt(0)
+; check: ds_write_b32
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @across_branch(ptr addrspace(1) %p, ptr addrspace(3) %q, i32 %n) {

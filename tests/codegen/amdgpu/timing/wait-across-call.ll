@@ -1,3 +1,18 @@
+; A callee waits for its arguments when it begins, and for its result before it returns.
+; compile: -mcpu=gfx1100
+; check: s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; check: global_store_b32
+; check: global_load_b32
+; check: s_waitcnt vmcnt(0)
+; check: s_setpc_b64
+; count: 2 vmcnt
+; compile: -mcpu=gfx1201
+; check: s_wait_loadcnt_dscnt 0x0
+; check: s_wait_kmcnt 0x0
+; check: global_store_b32
+; check: global_load_b32
+; check: s_wait_loadcnt 0x0
+; check: s_setpc_b64
 target triple = "amdgcn-amd-amdhsa"
 
 define internal i32 @callee(i32 %value, ptr addrspace(1) %p) noinline {

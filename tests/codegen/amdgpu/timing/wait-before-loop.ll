@@ -1,3 +1,9 @@
+; On gfx942 a wait inside the loop would hold each round up for the store of the round before.
+; compile: -mcpu=gfx942
+; check: global_load_dword
+; check: s_waitcnt vmcnt(0)
+; check: .LBB0_1:
+; count: 1 vmcnt
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @before_loop(ptr addrspace(1) %p, i32 %n) {
