@@ -50,6 +50,10 @@ impl<'a> Unit<'a> {
         })
     }
 
+    pub fn is_kernel(&self, function: &Function) -> bool {
+        self.target.tables.convention(function.convention).is_some_and(|rules| rules.is_kernel)
+    }
+
     pub fn context(self, symbol: &'a Symbol, function: &'a Function) -> Result<Context<'a>> {
         let is_kernel = self.convention(function.convention).map_err(|error| error.or_at(symbol.offset))?.is_kernel;
         let strings = &function.attributes.strings;

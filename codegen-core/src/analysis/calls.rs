@@ -5,7 +5,8 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use crate::ir::{Body, Module, Symbol, SymbolId, Value, op};
+use crate::Unit;
+use crate::ir::{Body, SymbolId, Value, op};
 
 #[derive(Clone, Debug, Default)]
 pub struct Uses {
@@ -23,8 +24,9 @@ pub struct CallGraph {
     pub address_taken: Vec<SymbolId>,
 }
 
-fn is_callable(symbol: &Symbol) -> bool {
-    symbol.function().is_some() && !symbol.is_intrinsic()
+fn is_callable(unit: &Unit, id: SymbolId) -> bool {
+    let symbol = &unit.module.symbols[id];
+    symbol.function().is_some_and(|function| !symbol.is_intrinsic() && !unit.is_kernel(function))
 }
 
 fn named_symbols(body: &Body) -> impl Iterator<Item = SymbolId> {
@@ -32,20 +34,20 @@ fn named_symbols(body: &Body) -> impl Iterator<Item = SymbolId> {
 }
 
 impl CallGraph {
-    pub fn new<'a>(module: &Module, bodies: impl Iterator<Item = &'a (SymbolId, Body)>) -> CallGraph {
-        let mut graph = CallGraph::default();
+    pub fn new<'a>(unit: &Unit, bodies: impl Iterator<Item = &'a (SymbolId, Body)>) -> CallGraph {
+        let (mut graph, module) = (CallGraph::default(), unit.module);
         graph.address_taken.extend(named_symbols(&module.constants));
         for (id, body) in bodies {
             let mut uses = Uses { symbols: named_symbols(body).collect(), ..Uses::default() };
             for call in body.insts().filter(|&inst| body[inst].opcode == op::CALL) {
                 match body.as_symbol(body.operand(call, 0)).filter(|&id| module.symbols[id].function().is_some()) {
-                    Some(callee) => uses.callees.extend(is_callable(&module.symbols[callee]).then_some(callee)),
+                    Some(callee) => uses.callees.extend(is_callable(unit, callee).then_some(callee)),
                     None => uses.calls_indirectly = true,
                 }
             }
             uses.callees.sort_unstable();
             uses.callees.dedup();
-            if uses.symbols.iter().any(|&id| is_callable(&module.symbols[id])) {
+            if uses.symbols.iter().any(|&id| is_callable(unit, id)) {
                 for value in (0..body.value_count()).map(Value::new) {
                     let operands = &body.operands(value)[usize::from(body[value].opcode == op::CALL)..];
                     graph.address_taken.extend(operands.iter().filter_map(|&operand| body.as_symbol(operand)));
@@ -53,7 +55,7 @@ impl CallGraph {
             }
             graph.uses[*id] = uses;
         }
-        graph.address_taken.retain(|&id| is_callable(&module.symbols[id]));
+        graph.address_taken.retain(|&id| is_callable(unit, id));
         graph.address_taken.sort_unstable();
         graph.address_taken.dedup();
         graph

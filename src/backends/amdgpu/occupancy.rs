@@ -72,7 +72,7 @@ impl Occupancy {
     }
 
     /// The waves that one SIMD has to hold for a whole workgroup to run.
-    pub fn waves_for_group(&self, cx: &Context) -> u32 {
+    fn waves_for_group(&self, cx: &Context) -> u32 {
         self.waves_per_group(cx).div_ceil(self.host.simds as u32)
     }
 

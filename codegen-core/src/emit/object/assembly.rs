@@ -47,6 +47,10 @@ pub fn write_assembly(object: &Object, format: &Format, out: &mut String) -> Res
     {
         declare(symbol, out)?;
     }
+    for alias in &object.aliases {
+        let [name, target] = [alias.symbol, alias.target].map(|index| quoted_name(&object.symbols[index].name));
+        let _ = writeln!(out, "\t.set {}, {}+{}", name?, target?, alias.offset);
+    }
     Ok(())
 }
 

@@ -51,6 +51,9 @@ impl Layout {
             }
             contents
         });
+        for alias in &object.aliases {
+            places[alias.symbol] = places[alias.target].map(|(section, start)| (section, start + alias.offset));
+        }
         let [_, code, data, _] = &mut sections;
         if code.size != 0 {
             let end = &format.code_end;

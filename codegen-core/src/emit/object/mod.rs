@@ -8,12 +8,13 @@ pub use assembly::{declare, quoted_name, write_assembly};
 pub use elf::{CodeEnd, Format, write_elf};
 
 use super::Data;
-use crate::ir::{Linkage, Symbol, SymbolKind, Visibility};
+use crate::ir::{Linkage, Symbol, SymbolId, SymbolKind, Visibility};
 use crate::machine::Fixup;
 use crate::{Diagnostic, Result, Unit};
 
 /// The most bytes that all sections together may take: code reaches its data by 32-bit distances.
 const MAX_IMAGE_BYTES: u64 = 1 << 31;
+const MAX_ALIAS_CHAIN: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Section {
@@ -78,6 +79,15 @@ pub struct Object {
     /// is neither defined nor referred to is left out of the file.
     pub symbols: Vec<ObjectSymbol>,
     module_symbols: usize,
+    aliases: Vec<Alias>,
+}
+
+/// A symbol that stands for a place in the definition of another. Both are indices into [`Object::symbols`].
+#[derive(Clone, Copy, Debug)]
+struct Alias {
+    symbol: usize,
+    target: usize,
+    offset: u64,
 }
 
 impl Object {
@@ -112,7 +122,14 @@ impl Object {
                 definition,
             });
         }
-        Ok(Object { module_symbols: symbols.len(), symbols })
+        let mut aliases = Vec::new();
+        for (id, symbol) in unit.module.symbols.iter().filter(|entry| matches!(entry.1.kind, SymbolKind::Alias { .. }))
+        {
+            let alias = alias(unit, id).map_err(|error| error.or_at(symbol.offset))?;
+            symbols[alias.symbol].is_function = symbols[alias.target].is_function;
+            aliases.push(alias);
+        }
+        Ok(Object { module_symbols: symbols.len(), symbols, aliases })
     }
 
     /// The definitions in one section, in order, each with its symbol's index.
@@ -125,6 +142,7 @@ impl Object {
     /// For each symbol, whether it belongs in the file.
     fn needed(&self) -> Vec<bool> {
         let mut needed: Vec<bool> = self.symbols.iter().map(|symbol| symbol.definition.is_some()).collect();
+        self.aliases.iter().for_each(|alias| needed[alias.symbol] = true);
         let definitions = self.symbols.iter().filter_map(|symbol| symbol.definition.as_ref());
         definitions.flat_map(|definition| &definition.references).for_each(|one| needed[one.symbol] = true);
         needed
@@ -138,6 +156,32 @@ pub fn symbol_name(symbol: &Symbol, index: u32) -> Vec<u8> {
         // LLVM's mark for a name that is not to be mangled.
         [1, name @ ..] | name => name.to_vec(),
     }
+}
+
+/// Follows an alias, through any others, to a definition.
+fn alias(unit: &Unit, id: SymbolId) -> Result<Alias> {
+    let (mut target, mut offset) = (id, 0i64);
+    for _ in 0..=MAX_ALIAS_CHAIN {
+        let symbol = &unit.module.symbols[target];
+        let size = match &symbol.kind {
+            SymbolKind::Alias { target: value, .. } => {
+                let Some(address) = Data::new(unit, *value)?.addresses.pop() else { break };
+                (target, offset) = (address.symbol, offset.wrapping_add(address.addend));
+                continue;
+            }
+            SymbolKind::Function(function) if function.defined => 0,
+            SymbolKind::Variable(variable) if variable.initializer.is_some() => unit.layout.size(variable.ty),
+            _ => break,
+        };
+        let is_in_image = unit.target.spaces_overlap(unit.target.tables.global_space, symbol.space);
+        if offset as u64 > size || !is_in_image || symbol.linkage == Linkage::AvailableExternally {
+            break;
+        }
+        return Ok(Alias { symbol: id.as_u32() as usize, target: target.as_u32() as usize, offset: offset as u64 });
+    }
+    Err(Diagnostic::new(
+        "an alias must lead to a function, or into a variable in global memory, that the module defines",
+    ))
 }
 
 fn variable(

@@ -143,13 +143,6 @@ fn describe_kernel(
     }
 
     let used = Registers { scalars: total.sgprs.max(kernel.sgprs.into()), vectors: vectors(total.vgprs, total.agprs) };
-    let most = occupancy.registers(occupancy.waves_for_group(cx)).vectors;
-    if used.vectors > most {
-        let (count, size) = (used.vectors, kernel.group.most);
-        return Err(Diagnostic::new(format!(
-            "the kernel and its callees use {count} vector registers, and a workgroup of {size} can have {most}"
-        )));
-    }
     let extra_sgprs = if target.has(&[predicate::GFX9]) { CDNA_EXTRA_SGPRS } else { 2 * u32::from(total.uses_vcc) };
     let figures = Figures {
         sgprs: used.scalars + extra_sgprs,

@@ -38,10 +38,12 @@ impl Identity {
 fn full_triple(module: &Module, request: &Request) -> Result<String> {
     let own = module.triple.as_ref().filter(|own| !own.value.is_empty() && request.triple.is_none());
     let triple = request.triple.as_deref().or(own.map(|own| own.value.as_str())).unwrap_or("amdgcn-amd-amdhsa");
-    let is_word = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_plain = triple.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
     match triple.split('-').collect::<Vec<_>>()[..] {
-        [_, vendor, "amdhsa"] if is_word(vendor) => Ok(format!("{triple}-")),
-        [_, vendor, "amdhsa", environment] if is_word(vendor) && is_word(environment) => Ok(triple.to_owned()),
+        [architecture, vendor, "amdhsa", ref rest @ ..] if rest.len() < 2 && is_plain => {
+            let vendor = if vendor.is_empty() { "unknown" } else { vendor };
+            Ok(format!("{architecture}-{vendor}-amdhsa-{}", rest.concat()))
+        }
         _ => {
             let error = Diagnostic::new(format!("the triple `{}` is not supported", triple.escape_debug()))
                 .note("code objects are for the HSA runtime: use `amdgcn-amd-amdhsa`");

@@ -9,7 +9,7 @@ use cranelift_entity::SecondaryMap;
 use tdforge_codegen_core::Unit;
 use tdforge_codegen_core::analysis::calls::CallGraph;
 use tdforge_codegen_core::analysis::pointers;
-use tdforge_codegen_core::ir::{Body, Function, Linkage, Opcode, Symbol, SymbolId, Value, op};
+use tdforge_codegen_core::ir::{Body, Function, FunctionFlags, Linkage, Opcode, Symbol, SymbolId, Value, op};
 use tdforge_codegen_core::target::Subtarget;
 use tdforge_generated::amdgpu::data::{CodeObjectVersion, EntryValue, HiddenArgument, entry_value, hidden_argument};
 
@@ -41,6 +41,10 @@ impl Needs {
 
     fn hidden(test: impl Fn(&HiddenArgument) -> bool) -> Needs {
         Needs { values: 0, hidden: rows(hidden_argument::ALL, test) }
+    }
+
+    fn hidden_pointer() -> Needs {
+        Needs::values(|value| std::ptr::eq(value, &entry_value::HIDDEN_POINTER))
     }
 
     pub fn has(self, value: &EntryValue) -> bool {
@@ -93,7 +97,7 @@ pub fn compute(
         let Some(function) = symbol.function() else { continue };
         if symbol.is_intrinsic() {
             nodes[id] = unit.target.tables.intrinsic(&symbol.name).map(|intrinsic| intrinsic.opcode);
-        } else if !is_final(symbol) && !is_kernel(unit, function) {
+        } else if !is_final(symbol) && !unit.is_kernel(function) {
             needs[id] = Needs::ALL - Needs::given_up(function);
         }
     }
@@ -108,12 +112,15 @@ pub fn compute(
         }
         // LLVM takes the queue to be read from memory too wherever the version has it there.
         if own.has(&entry_value::QUEUE_POINTER) && version.number >= hidden_argument::HIDDEN_QUEUE.since {
-            let pointer = Needs::values(|value| std::ptr::eq(value, &entry_value::HIDDEN_POINTER));
             let queue = Needs::hidden(|argument| std::ptr::eq(argument, &hidden_argument::HIDDEN_QUEUE));
-            own = own | ((pointer | queue) - Needs::given_up(function));
+            own = own | ((Needs::hidden_pointer() | queue) - Needs::given_up(function));
         }
         given_up[*id] = Needs::given_up(function);
-        let kept = if is_kernel(unit, function) { Needs { hidden: 0, ..own } } else { Needs::default() };
+        // LLVM infers nothing about such a function, so its kernel lists every hidden argument.
+        if function.attributes.flags.contains(FunctionFlags::OPT_NONE) {
+            own = own | ((Needs::hidden_pointer() | Needs::hidden(|_| true)) - given_up[*id]);
+        }
+        let kept = if unit.is_kernel(function) { Needs { hidden: 0, ..own } } else { Needs::default() };
         needs[*id] = needs[*id] | kept | (if uses.calls_indirectly { Needs::ALL } else { own } - given_up[*id]);
     }
     graph.propagate(|caller, callee| {
@@ -122,10 +129,6 @@ pub fn compute(
         needs[caller] != before
     });
     needs
-}
-
-pub fn is_kernel(unit: &Unit, function: &Function) -> bool {
-    unit.target.tables.convention(function.convention).is_some_and(|rules| rules.is_kernel)
 }
 
 /// The hidden arguments that a body may read through the results of its calls of `intrinsic`.

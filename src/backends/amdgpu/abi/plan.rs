@@ -33,11 +33,11 @@ impl ModulePlan {
         let limits = launch_limits::ALL.iter().find(|row| unit.target.has(row.requires));
         let limits = limits.expect("each generation has its limits");
         let compiled = || bodies.iter().filter(|(id, _)| symbols[*id].linkage != Linkage::AvailableExternally);
-        let graph = CallGraph::new(unit.module, compiled());
+        let graph = CallGraph::new(unit, compiled());
         let needs = needs::compute(unit, bodies, &graph, identity.version);
         let (mut order, mut kernels) = (Vec::new(), FxHashMap::default());
         for &(id, _) in compiled() {
-            if let Some(function) = symbols[id].function().filter(|function| needs::is_kernel(unit, function)) {
+            if let Some(function) = symbols[id].function().filter(|function| unit.is_kernel(function)) {
                 let kernel = KernelPlan::new(unit, function, needs[id], identity.version, limits);
                 kernels.insert(id, kernel.map_err(|error| error.or_at(symbols[id].offset))?);
                 order.push(id);
@@ -52,7 +52,6 @@ impl ModulePlan {
 fn check(unit: &Unit, symbol: &Symbol) -> Result<()> {
     let why = match &symbol.kind {
         SymbolKind::Indirect { .. } => "is an `ifunc`, which no GPU loader resolves",
-        SymbolKind::Alias { .. } if symbol.space == lds::SPACE => "is an alias in LDS, which is not supported",
         SymbolKind::Variable(variable) if variable.thread_local => "is thread-local, which is not supported",
         SymbolKind::Variable(_) if symbol.space != lds::SPACE && unit.layout.pointer_bits(symbol.space) != 64 => {
             "is in an address space that cannot hold variables"
@@ -64,13 +63,11 @@ fn check(unit: &Unit, symbol: &Symbol) -> Result<()> {
             "is not supported: nothing runs the functions that it lists"
         }
         SymbolKind::Function(function)
-            if needs::is_kernel(unit, function) && str::from_utf8(&symbol.name).is_ok_and(|name| !name.is_empty()) =>
+            if unit.is_kernel(function) && str::from_utf8(&symbol.name).is_ok_and(|name| !name.is_empty()) =>
         {
             return Ok(());
         }
-        SymbolKind::Function(function) if needs::is_kernel(unit, function) => {
-            "is a kernel, so it needs a name in UTF-8"
-        }
+        SymbolKind::Function(function) if unit.is_kernel(function) => "is a kernel, so it needs a name in UTF-8",
         _ => return Ok(()),
     };
     Err(Diagnostic::at(symbol.offset, format!("`@{}` {why}", display_name(&symbol.name))))
