@@ -5,7 +5,8 @@
 
 use tdforge_codegen_core::analysis::{cfg, ssa};
 use tdforge_codegen_core::ir::{Block, BlockData, Body, Builder, CondCode, Flags, Node, Opcode, Type, Value, op, ty};
-use tdforge_codegen_core::machine::{Pin, Pins, Register, Role};
+use tdforge_codegen_core::machine::allocate::{self, Budget, liveness::Demand, tables::Tables};
+use tdforge_codegen_core::machine::{Function, Pin, Pins, Register, Role};
 use tdforge_codegen_core::target::Subtarget;
 use tdforge_generated::amdgpu::{data, inst, node};
 
@@ -128,4 +129,26 @@ pub fn select(body: &mut Body, target: &Subtarget) -> Vec<Operation> {
         body.pins.push(pins);
     }
     operations
+}
+
+/// Assigns registers. Pure operations then pass for moves, so that they may come to run with no lanes.
+pub fn allocate(function: &mut Function, target: &Subtarget, operations: &[Operation]) {
+    let tables = Tables {
+        alignments: data::tuple_alignment::ALL,
+        moves: data::register_move::ALL,
+        swaps: data::swap::ALL,
+        lane_spills: data::lane_spill::ALL,
+        overflows: data::overflow::ALL,
+        stack_spills: data::stack_spill::ALL,
+    };
+    let mut sizes = Demand::default();
+    (sizes[target.bank_for(false)], sizes[target.bank_for(true)]) = (100, 250);
+    allocate::run(function, target, &tables, &Budget { sizes, limit: sizes, step: &|_| sizes }, true).unwrap();
+    function.rewrite(|function, mut inst, out| {
+        if inst.opcode == op::PINNED && !matches!(operations[inst.aux as usize].opcode, Some(op::STORE | op::CALL)) {
+            let is_per_lane = function.results(&inst)[0].registers().all(|register| register >= LANE_REGISTER);
+            inst.opcode = if is_per_lane { inst::V_MOV_B32 } else { inst::S_MOV_B32 };
+        }
+        out.push(inst);
+    });
 }

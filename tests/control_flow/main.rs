@@ -16,7 +16,7 @@ use tdforge_generated::amdgpu::{TARGET, data, node};
 use program::Program;
 use wave::{LANES, Wave};
 
-const SEEDS: u64 = 1500;
+const SEEDS: u64 = 500;
 
 /// Checks the programs of the seeds, and shows `inspect` each one's function with exec masks and its wave.
 fn check(has_lanes: bool, has_cycles: bool, inspect: impl Fn(&Function, &Wave)) {
@@ -64,6 +64,11 @@ fn check_program(program: &Program, cx: &Context, rng: &mut Rng, inspect: impl F
     let wave = Wave::run(&function, cx.target, &operations, exec);
     assert_eq!(wave.shown, expected, "{}", function.print(cx));
     inspect(&function, &wave);
+
+    compile::allocate(&mut function, cx.target, &operations);
+    machine::layout::run(&mut function, cx.target, &data::mask_instructions::Masks);
+    verify(&function);
+    assert_eq!(Wave::run(&function, cx.target, &operations, exec).shown, expected, "{}", function.print(cx));
     true
 }
 

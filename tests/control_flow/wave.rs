@@ -36,12 +36,17 @@ impl<'a> Wave<'a> {
         let (values, shown, stores) = Default::default();
         let mut wave = Wave { function, target, operations, values, rng: Rng::with_seed(1), shown, stores };
         wave.write(data::fixed_register::EXEC.operand(1), [exec; LANES]);
-        let mut block = Block::ENTRY;
+        let (mut block, is_laid_out) = (Block::ENTRY, !function.blocks[Block::ENTRY].has_lanes);
         for _ in 0..MAX_BLOCKS {
             let data = &function.blocks[block];
             assert!(!data.has_lanes || wave.exec() != 0, "{block} runs with no lanes");
             let before = wave.exec();
             let is_taken = data.insts[data.phis().len()..].iter().fold(false, |_, inst| wave.execute(inst));
+            if let (true, Some(branch), true) = (is_taken, data.insts.last(), is_laid_out) {
+                assert_eq!(branch.target(), data.successors[0]);
+            } else if let (Some(next), true) = (data.successors.last(), is_laid_out) {
+                assert_eq!(next.as_u32(), block.as_u32() + 1, "{block} falls into another block than it says");
+            }
             assert!(!data.has_lanes || wave.exec() == before, "{block} changes the exec mask");
             let Some(&next) = (if is_taken { data.successors.first() } else { data.successors.last() }) else {
                 assert_eq!(wave.exec(), exec, "the exec mask is not as it came");
@@ -116,6 +121,11 @@ impl<'a> Wave<'a> {
         let inputs: Vec<Lanes> = self.function.operands(inst).iter().map(|&operand| self.read(operand)).collect();
         let [a, b] = [0, 1].map(|index| inputs.get(index).map_or(0, |input| input[0]));
         let mask = match inst.opcode {
+            inst::S_MOV_B64 => {
+                let halves = [0, 1].map(|half| self.read(self.function.operands(inst)[0].part(half, 1)));
+                (0..2).for_each(|half| self.write(results[0].part(half, 1), halves[half]));
+                return false;
+            }
             inst::S_BRANCH => return true,
             inst::S_CBRANCH_EXECZ => return exec == 0,
             inst::S_CBRANCH_EXECNZ => return exec != 0,

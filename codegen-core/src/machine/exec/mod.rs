@@ -102,7 +102,7 @@ struct Else {
 /// What the walk has gathered for a block of the lane graph.
 #[derive(Default)]
 struct Stop {
-    ways: Vec<(Way, Active)>,
+    ways: SmallVec<[(Way, Active); 2]>,
     /// Its mask holds the lanes of the blocks from the one in hand to this one.
     counts_up_to: Option<Block>,
     otherwise: Option<Else>,
@@ -298,7 +298,7 @@ impl Walk<'_> {
 
     /// One side of a uniform branch.
     fn branch(&mut self, block: Block, mut way: Way) {
-        let mut to = self.old[block].successors[way.side.unwrap_or(0)];
+        let mut to = self.old[block].successors[usize::from(way.side.unwrap_or(0))];
         // No lane waits in a loop that all leave together, though another path may have put its blocks on the agenda.
         if let Some(header) = self.shape.loops_left(block, to).take_while(|&left| !self.shape.is_divergent(left)).last()
         {

@@ -13,7 +13,7 @@ use crate::machine::{BankId, BlockData, Function, Operand};
 pub struct Way {
     pub block: Block,
     /// For a block with two successors, which of them this leads to.
-    pub side: Option<usize>,
+    pub side: Option<u8>,
     pub agenda: Agenda,
     /// What the exec mask holds.
     pub lanes: Lanes,
@@ -45,7 +45,7 @@ impl<'a> Wave<'a> {
 
     pub fn connect(&mut self, way: Way, to: Block) {
         let successors = &mut self.function.blocks[way.block].successors;
-        let side = way.side.unwrap_or(0);
+        let side = usize::from(way.side.unwrap_or(0));
         successors.resize(successors.len().max(side + 1), to);
         successors[side] = to;
         self.function.blocks[to].predecessors.push(way.block);

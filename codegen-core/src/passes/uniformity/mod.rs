@@ -10,6 +10,7 @@
 
 pub mod banks;
 mod close;
+mod joins;
 mod spread;
 mod waterfall;
 

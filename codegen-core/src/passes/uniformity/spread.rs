@@ -1,22 +1,18 @@
 //! Spreads divergence from its sources: to users, to the phis where parted lanes meet, and out of loops.
 //!
-//! Each use is followed once. The search for the meeting places of a branch ends where all of its lanes have met. Those
-//! searches share a budget, beyond which every join and every loop counts as divergent.
+//! Each use is followed once, and once more for each divergent loop around its value. Later branches are followed first,
+//! so that the search from an earlier one can leap over them.
 
-use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use cranelift_entity::EntityRef;
 
+use super::joins::{Joins, Parting};
 use super::waterfall;
 use crate::Context;
 use crate::analysis::nest::Nest;
 use crate::ir::{Block, Body, Flags, Value, op};
 use crate::target::Properties;
-
-/// Blocks that the searches may visit: a fixed number, and this many for each block.
-const BASE_BUDGET: usize = 1 << 16;
-const BUDGET_PER_BLOCK: usize = 64;
 
 #[derive(Default)]
 pub struct Outcome {
@@ -36,17 +32,16 @@ pub fn run(body: &mut Body, cx: &Context) -> Outcome {
         homes: vec![Block::ENTRY; values],
         values: Vec::new(),
         loops: Vec::new(),
-        has_spread: vec![false; blocks],
-        labels: vec![(0, Block::ENTRY); blocks],
-        frontier: BinaryHeap::new(),
-        search: 0,
-        budget: Some(BASE_BUDGET + BUDGET_PER_BLOCK * blocks),
+        branches: BinaryHeap::new(),
+        joins: Joins::new(blocks),
         outcome: Outcome::default(),
     };
     spread.find_sources();
     loop {
         if let Some(value) = spread.values.pop() {
             spread.reach_users(value, |_| true);
+        } else if let Some(block) = spread.branches.pop() {
+            spread.part(Parting::Branch(block));
         } else if let Some(header) = spread.loops.pop() {
             spread.leave(header);
         } else {
@@ -66,13 +61,8 @@ struct Spread<'a> {
     /// What is divergent and has yet to be followed.
     values: Vec<Value>,
     loops: Vec<Block>,
-    /// For a header, that its loop is divergent. For a join, that its phis are.
-    has_spread: Vec<bool>,
-    /// The last search that reached a block, and the block through which all of its paths there go.
-    labels: Vec<(u32, Block)>,
-    frontier: BinaryHeap<Reverse<Block>>,
-    search: u32,
-    budget: Option<usize>,
+    branches: BinaryHeap<Block>,
+    joins: Joins,
     outcome: Outcome,
 }
 
@@ -152,56 +142,21 @@ impl Spread<'_> {
             }
             self.mark(user);
             if opcode == op::BRCOND {
-                self.part(self.nest.innermost(home), &self.body.blocks[home].successors.clone());
+                self.branches.push(home);
             }
         }
     }
 
-    /// Follows lanes that part for the blocks `ways`, as far as they stay in the loop `scope`.
-    fn part(&mut self, scope: Option<Block>, ways: &[Block]) {
-        let Some(mut budget) = self.budget else { return };
-        self.search += 1;
-        self.frontier.clear();
-        ways.iter().for_each(|&way| self.arrive(scope, way, way));
-        while self.frontier.len() > 1
-            && let Some(Reverse(block)) = self.frontier.pop()
-        {
-            let Some(left) = budget.checked_sub(1) else { return self.give_up() };
-            budget = left;
-            for next in self.body.blocks[block].successors.clone().into_iter().filter(|&next| next > block) {
-                self.arrive(scope, next, self.labels[block.index()].1);
+    /// Marks the phis where lanes that part meet again, and the loop that some of them leave.
+    fn part(&mut self, parting: Parting) {
+        self.joins.search(self.body, &self.nest, parting);
+        while let Some(block) = self.joins.found.pop() {
+            if self.nest.is_header(block) {
+                self.loops.push(block);
+            } else {
+                (0..self.body.phis(block).len()).for_each(|index| self.mark(self.body.blocks[block].insts[index]));
             }
         }
-        self.budget = Some(budget);
-    }
-
-    fn arrive(&mut self, scope: Option<Block>, block: Block, label: Block) {
-        let known = &mut self.labels[block.index()];
-        if let Some(header) = scope.filter(|_| block > self.nest.end(scope)) {
-            self.diverge_at(header);
-        } else if known.0 != self.search {
-            *known = (self.search, label);
-            self.frontier.push(Reverse(block));
-        } else if known.1 != label {
-            known.1 = block;
-            self.diverge_at(block);
-        }
-    }
-
-    /// Takes the loop that `block` heads as divergent, or else its phis.
-    fn diverge_at(&mut self, block: Block) {
-        if std::mem::replace(&mut self.has_spread[block.index()], true) {
-        } else if self.nest.is_header(block) {
-            self.loops.push(block);
-        } else {
-            (0..self.body.phis(block).len()).for_each(|index| self.mark(self.body.blocks[block].insts[index]));
-        }
-    }
-
-    #[cold]
-    fn give_up(&mut self) {
-        self.budget = None;
-        self.body.blocks.keys().for_each(|block| self.diverge_at(block));
     }
 
     /// Lanes may leave this loop at different times, and so by different exits and with different values.
@@ -218,7 +173,6 @@ impl Spread<'_> {
                 }
             }
         }
-        let exits = self.nest.exits(header, |block| &self.body.blocks[block].successors);
-        self.part(self.nest.outer(header), &exits);
+        self.part(Parting::Loop(header));
     }
 }
