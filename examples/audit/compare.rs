@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use crate::Result;
 use crate::listing::Function;
+use crate::mir::SEPARATOR;
 
 /// Counters, and the bits of an instruction's constant that hold their counts.
 type Fields = &'static [(&'static str, u16)];
@@ -66,7 +67,7 @@ fn gaps<'a>(mir: &'a str, cpu: &str) -> Result<Vec<Vec<Vec<Gap<'a>>>>> {
         for block in body.split("\n...").next().unwrap_or_default().split("\n  bb.").skip(1) {
             let (mut gaps, mut gap) = (Vec::new(), Gap::default());
             let lines = block.lines().skip(1).map(|line| line.split_once(" = ").map_or(line, |parts| parts.1).trim());
-            let is_inst = |line: &&str| line.starts_with(char::is_uppercase) && !line.starts_with("KILL");
+            let is_inst = |line: &&str| line.starts_with(char::is_uppercase) && *line != SEPARATOR;
             for (position, line) in lines.filter(is_inst).enumerate() {
                 let mut words = line.split([' ', ',']);
                 let name = words.next().unwrap_or_default();

@@ -7,6 +7,9 @@ use crate::Result;
 use crate::listing::{Block, Function, Inst, Operand};
 use crate::opcodes::Opcode;
 
+/// On gfx11, LLVM moves a wait for a mask down into a later one of its own, unless an SGPR is read between them. This is
+/// such a read, which does nothing about any hazard there.
+pub const SEPARATOR: &str = "S_BITCMP0_B32 $ttmp15, 0, implicit-def $scc";
 const RETURN_ADDRESS: &str = "SGPR30_SGPR31";
 /// Stands for the value of a symbol: any number that needs a literal.
 const SOME_ADDRESS: &str = "4660";
@@ -98,7 +101,12 @@ impl<'a> Writer<'a> {
         let mut operands: Vec<String> = inst.operands.iter().map(text).collect();
         match (name, &inst.operands[..]) {
             ("S_SETPC_B64", _) if target.is_some() => {}
-            ("S_SETPC_B64", [Operand::Register(RETURN_ADDRESS)]) => name = "S_SETPC_B64_return",
+            // LLVM's tail call reaches only the pairs below the return address. A return has to wait for more.
+            ("S_SETPC_B64", [Operand::Register(pair)])
+                if (pair.len(), *pair) >= (RETURN_ADDRESS.len(), RETURN_ADDRESS) =>
+            {
+                name = "S_SETPC_B64_return";
+            }
             ("S_SETPC_B64", _) => {
                 name = "SI_TCRETURN";
                 operands.extend(["0".to_owned(), "0".to_owned()]);
@@ -131,9 +139,8 @@ impl<'a> Writer<'a> {
         let sources: Vec<&str> = sources.iter().map(String::as_str).chain(opcode.implicit.iter().copied()).collect();
         let equals = if results.is_empty() { "" } else { " = " };
         writeln!(self.out, "    {}{equals}{name} {}", results.join(", "), sources.join(", "))?;
-        if name == "S_WAITCNT_DEPCTR" {
-            // LLVM moves such a wait down into a later one of its own, unless an SGPR is read between them.
-            writeln!(self.out, "    KILL $ttmp0")?;
+        if inst.name == "S_WAITCNT_DEPCTR_gfx11" {
+            writeln!(self.out, "    {SEPARATOR}")?;
         }
         Ok(())
     }

@@ -45,7 +45,7 @@ const RENAMINGS: &[(&str, &str)] = &[
 ];
 
 /// A vector instruction's name ends in the size of its encoding, unless it matches this.
-const COMPLETE: &str = "^[^V]|_(e32|e64|dpp|sdwa)|^V_(PK_|DOT[248]_[FIU]32|(FMA|MAD)(_MIX|AK|MK)|WMMA|SWAP|.*LANE_B32|\
+const COMPLETE: &str = "^[^V]|_(e32|e64|dpp|sdwa)|^V_(DUAL|PK_|DOT[248]_[FIU]32|(FMA|MAD)(_MIX|AK|MK)|WMMA|SWAP|.*LANE_B32|\
                         PERMLANE64|ACCVGPR_MOV)";
 
 /// The number of results, from the first row that matches. Any other instruction has one.
