@@ -30,6 +30,15 @@ defm MoveFromAccumulator : MoveBy<V_ACCVGPR_READ_B32, VGPR, [AGPR], 1, NoConstan
 defm MoveToAccumulator : MoveBy<V_ACCVGPR_WRITE_B32, AGPR, [VGPR, SGPR], 1, SmallIntegers, [HasMai]>;
 defm MoveAccumulator : MoveBy<V_ACCVGPR_MOV_B32, AGPR, [AGPR], 1, NoConstants, [HasMai]>;
 
+let Selectable = false, Opaque = "Each half of its result is the half of one source that `op_sel` chooses." in
+def V_PK_MOV_B32 : VOP3P<[0x33, -1, -1], [VgprB64], [PackedF32, PackedF32], []>, Needs<[HasPackedF32]>;
+foreach low = [0, 1] in foreach high = [0, 1] in {
+  defvar name = "GatherVectors" # low # high;
+  def name # "Steps" : Sequence<(ins $to, $a, $b),
+      [(V_PK_MOV_B32 $to, (parts $a, !mul(low, LOW_FROM_HIGH)), (parts $b, !mul(high, LOW_FROM_HIGH)))]>;
+  def name # "" : Gather<VGPR, low, high, !cast<Sequence>(name # "Steps"), [HasPackedF32]>;
+}
+
 def SwapVectorsSteps : Sequence<(ins $a, $b), [(V_SWAP_B32 $a, $b, $a, $b)]>;
 def SwapVectors : Swap<VGPR, SwapVectorsSteps>;
 

@@ -26,6 +26,17 @@ class RegisterMove<Bank to, list<Bank> from, int width, Sequence sequence> {
 def : Export<"RegisterMove", ["To", "From", "Width", "Sequence", "Lowest", "Highest", "Requires"],
              "machine::allocate::tables::Move">;
 
+// `sequence` takes `(ins $to, $a, $b)`, three pairs at even positions. It moves the unit `low` of `$a` and the unit
+// `high` of `$b` into `$to`.
+class Gather<Bank bank, int low, int high, Sequence sequence, list<Predicate> requires = []> {
+  Bank Bank = bank;
+  int Low = low;
+  int High = high;
+  Sequence Sequence = sequence;
+  list<Predicate> Requires = requires;
+}
+def : Export<"Gather", ["Bank", "Low", "High", "Sequence", "Requires"], "machine::allocate::tables::Gather">;
+
 // `sequence` exchanges `(ins $a, $b)`. A bank without one keeps a register free instead.
 class Swap<Bank bank, Sequence sequence> {
   Bank Bank = bank;

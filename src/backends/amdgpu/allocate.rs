@@ -15,6 +15,7 @@ use super::occupancy::{Occupancy, Registers};
 static TABLES: Tables = Tables {
     alignments: data::tuple_alignment::ALL,
     moves: data::register_move::ALL,
+    gathers: data::gather::ALL,
     swaps: data::swap::ALL,
     lane_spills: data::lane_spill::ALL,
     overflows: data::overflow::ALL,

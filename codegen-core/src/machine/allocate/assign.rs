@@ -119,36 +119,35 @@ impl Assigner<'_> {
         Strays(strays)
     }
 
-    /// After one predecessor, units stay where they are. After several they are at home, or failing that where the
-    /// first has them.
+    /// A unit stays where all paths have it. Failing that it is at home, as it is at a loop, or else where the first
+    /// path has it.
     fn enter(&mut self, state: &mut Occupants, block: Block) -> Result<()> {
         let (function, data) = (&*self.function, &self.function.blocks[block]);
-        state.occupied = PerBank::default();
-        let predecessors = |unit: Unit| data.predecessors_in(self.rules.bank(function.banks[unit]).per_lane);
-        let first_edge = |unit: Unit| predecessors(unit).iter().enumerate().min_by_key(|&(_, &from)| from);
-        let place_before =
-            |unit: Unit| first_edge(unit).map_or(NOWHERE, |(_, from)| self.exits[from.index()].place(unit, self.plan));
-        let mut homeless = Vec::new();
-        let mut arrive = |state: &mut Occupants, unit: Unit, source: Option<Unit>| {
-            let place = if predecessors(unit).len() == 1 { place_before(unit) } else { state.home(unit) };
-            match place {
-                NOWHERE => homeless.push((unit, source.map_or(NOWHERE, place_before))),
-                _ => state.occupy(function.banks[unit], unit, place),
-            }
+        let choices = |unit: Unit, phi: Option<&Inst>| {
+            let predecessors = data.predecessors_in(self.rules.bank(function.banks[unit]).per_lane);
+            let source = |edge: usize| {
+                phi.map_or(Some(unit), |phi| function.units(function.operands(phi)[edge]).first().copied())
+            };
+            let mut places = predecessors.iter().enumerate().filter_map(|(edge, &from)| {
+                source(edge).map(
+                    |source| if from < block { self.exits[from.index()].place(source, self.plan) } else { NOWHERE },
+                )
+            });
+            let first = places.next().unwrap_or(NOWHERE);
+            (unit, [if places.all(|place| place == first) { first } else { NOWHERE }, state.home(unit), first])
         };
-        self.liveness.live_in(block).iter().for_each(|&unit| arrive(state, unit, Some(unit)));
-        for phi in data.phis() {
-            for unit in function.definitions(phi).filter(|unit| self.webs.lifetimes.is_used[unit.index()]) {
-                let source =
-                    first_edge(unit).and_then(|(edge, _)| function.units(function.operands(phi)[edge]).first());
-                arrive(state, unit, source.copied());
-            }
+        let results = data.phis().iter().flat_map(|phi| function.definitions(phi).map(move |unit| (unit, Some(phi))));
+        let arriving = self.liveness.live_in(block).iter().map(|&unit| (unit, None)).chain(results);
+        let used = arriving.filter(|(unit, _)| self.webs.lifetimes.is_used[unit.index()]);
+        let mut waiting: Vec<_> = used.map(|(unit, phi)| choices(unit, phi)).collect();
+        state.occupied = PerBank::default();
+        for rank in 0..3 {
+            waiting.retain(|&(unit, places)| {
+                let is_vacant = state.is_vacant(function.banks[unit], places[rank]);
+                is_vacant.then(|| state.occupy(function.banks[unit], unit, places[rank])).is_none()
+            });
         }
-        homeless.retain(|&(unit, place)| {
-            let is_vacant = state.is_vacant(function.banks[unit], place);
-            is_vacant.then(|| state.occupy(function.banks[unit], unit, place)).is_none()
-        });
-        for (unit, _) in homeless {
+        for (unit, _) in waiting {
             let place = state.shelter(function.banks[unit], unit)?;
             state.occupy(function.banks[unit], unit, place);
         }

@@ -10,28 +10,19 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::duplicates::{self, Duplicated, Site};
 use super::liveness::Liveness;
 use super::loops::Loops;
-use super::prepare::parallel_copy;
 use super::rules::{Rules, Shape};
 use super::spans::{self, Lifetimes, Span};
 use super::webs::{Alignment, Seat, Webs};
-use crate::ir::{Block, op};
+use crate::ir::op;
 use crate::machine::{Function, Inst, Operand, Register, Unit};
 
 /// Operands that overlap in part are joined up to this width. Wider webs are hard to place.
-pub const WIDEST: usize = 4;
+const WIDEST: usize = 4;
 
 type Units = SmallVec<[Unit; 16]>;
-
-/// An operand of an instruction.
-#[derive(Clone, Copy)]
-struct Site {
-    block: Block,
-    index: u32,
-    operand: u32,
-    moment: u32,
-}
 
 /// In the order in which they are granted, among those at one depth.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,14 +40,31 @@ struct Coalescer<'a> {
     widest: usize,
     lists: Vec<(Reverse<(u32, usize)>, Site)>,
     wishes: Vec<(Reverse<u32>, Wish, Unit, Unit)>,
-    /// The duplicates, and the units that they repeat.
-    duplicates: Vec<(Site, Operand, Operand)>,
+    duplicated: Vec<Duplicated>,
 }
 
-pub fn run(function: &mut Function, rules: &Rules, liveness: &Liveness, widest: usize) -> Webs {
+/// For a function that was coalesced before, and has been spilled since. Its operands fitted together then, and new
+/// duplicates would take registers that are not there.
+pub fn run_again(function: &mut Function, rules: &Rules, liveness: &Liveness) -> Webs {
+    let (webs, duplicated) = weave(function, rules, liveness, usize::MAX);
+    duplicates::insert(function, &duplicated);
+    webs
+}
+
+pub fn run(function: &mut Function, rules: &Rules, liveness: &Liveness) -> Webs {
+    let (mut webs, mut duplicated) = weave(function, rules, liveness, WIDEST);
+    if duplicates::share(function, liveness, &mut duplicated) {
+        duplicates::insert(function, &duplicated);
+        (webs, duplicated) = weave(function, rules, liveness, WIDEST);
+    }
+    duplicates::insert(function, &duplicated);
+    webs
+}
+
+fn weave(function: &mut Function, rules: &Rules, liveness: &Liveness, widest: usize) -> (Webs, Vec<Duplicated>) {
     let (webs, loops) = (Webs::new(Lifetimes::new(function, rules, liveness)), Loops::new(function, false));
-    let (lists, wishes, duplicates) = Default::default();
-    let mut coalescer = Coalescer { function, rules, webs, widest, lists, wishes, duplicates };
+    let (lists, wishes, duplicated) = Default::default();
+    let mut coalescer = Coalescer { function, rules, webs, widest, lists, wishes, duplicated };
     for block in coalescer.function.blocks.keys() {
         let mut moment = coalescer.webs.lifetimes.blocks[block.index()].start;
         for index in 0..coalescer.function.blocks[block].insts.len() {
@@ -69,15 +77,11 @@ pub fn run(function: &mut Function, rules: &Rules, liveness: &Liveness, widest: 
     lists.sort_by_key(|&(key, _)| key);
     lists.into_iter().for_each(|(_, site)| coalescer.lay_out(site));
     coalescer.grant_wishes();
-    coalescer.insert_duplicates();
-    coalescer.webs
+    coalescer.duplicated.sort_by_key(|one| one.site.moment);
+    (coalescer.webs, coalescer.duplicated)
 }
 
 impl Coalescer<'_> {
-    fn inst(&self, site: Site) -> Inst {
-        self.function.blocks[site.block].insts[site.index as usize]
-    }
-
     fn alignment(&self, units: &[Unit]) -> Alignment {
         Alignment::of(self.rules.alignment(self.function.banks[units[0]], units.len()))
     }
@@ -142,7 +146,7 @@ impl Coalescer<'_> {
     }
 
     fn tie(&mut self, site: Site, result: usize, is_early: bool) {
-        let inst = self.inst(site);
+        let inst = site.inst(self.function);
         let Some(&first) = self.function.units(self.function.results(&inst)[result]).first() else { return };
         let seat = self.webs.seat(first).unwrap_or_else(|| {
             let seat = self.webs.new_web(1, Alignment::of(1));
@@ -155,7 +159,7 @@ impl Coalescer<'_> {
     }
 
     fn lay_out(&mut self, site: Site) {
-        let units = self.function.units(self.function.operands(&self.inst(site))[site.operand as usize]);
+        let units = self.function.units(self.function.operands(&site.inst(self.function))[site.operand as usize]);
         let alignment = self.alignment(units);
         if let Some(seat) = self.webs.seat(units[0])
             && (1..units.len()).all(|offset| self.webs.seat(units[offset]) == Some(seat.plus(offset)))
@@ -170,7 +174,7 @@ impl Coalescer<'_> {
     /// Brings the units of an operand to the seats from `seat` on, which are free at its moment, or else duplicates
     /// them there. The `barred` ones are always duplicated.
     fn fill(&mut self, site: Site, mut seat: Seat, barred: &[Unit]) {
-        let inst = self.inst(site);
+        let inst = site.inst(self.function);
         let operand = self.function.operands(&inst)[site.operand as usize];
         let mut units = Units::from_slice(self.function.units(operand));
         let admits = |webs: &Webs, offset: isize, class: Unit| {
@@ -185,17 +189,18 @@ impl Coalescer<'_> {
                 seat = seat.plus(self.webs.attach(target, unit, self.widest, admits).unwrap_or(0));
             }
         }
-        let known = self.duplicates.len();
         for (offset, unit) in units.iter_mut().enumerate() {
             if self.webs.seat(*unit) != Some(seat.plus(offset)) {
                 let duplicate = self.function.new_register(self.function.banks[*unit], 1);
                 self.webs.add_unit(seat.plus(offset), site.moment);
-                self.duplicates.push((site, duplicate, operand.part(offset, 1)));
                 *unit = self.function.units(duplicate)[0];
             }
         }
-        if self.duplicates.len() > known {
-            self.function.operands_mut(&inst)[site.operand as usize] = self.function.tuple(&units);
+        if units[..] != *self.function.units(operand) {
+            let new = self.function.tuple(&units);
+            self.function.operands_mut(&inst)[site.operand as usize] = new;
+            let is_tied = self.rules.shape(self.function, &inst).tie(self.function, site.operand as usize).is_some();
+            self.duplicated.push(Duplicated { site, old: operand, new, is_tied });
         }
     }
 
@@ -228,23 +233,6 @@ impl Coalescer<'_> {
                 (None, None) => self.webs.join(a, b, if wish == Wish::Reuse { 0 } else { WIDEST }),
                 _ => {}
             }
-        }
-    }
-
-    fn insert_duplicates(&mut self) {
-        self.duplicates.sort_by_key(|(site, ..)| site.moment);
-        for in_block in self.duplicates.chunk_by(|a, b| a.0.block == b.0.block) {
-            let block = in_block[0].0.block;
-            let old = std::mem::take(&mut self.function.blocks[block].insts);
-            let (mut new, mut done) = (Vec::with_capacity(old.len() + in_block.len()), 0);
-            for at_inst in in_block.chunk_by(|a, b| a.0.index == b.0.index) {
-                let index = at_inst[0].0.index as usize;
-                new.extend_from_slice(&old[std::mem::replace(&mut done, index)..index]);
-                let pairs: SmallVec<[_; 8]> = at_inst.iter().map(|&(_, to, from)| (to, from)).collect();
-                new.push(parallel_copy(self.function, &pairs).at(old[index].offset));
-            }
-            new.extend_from_slice(&old[done..]);
-            self.function.blocks[block].insts = new;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Turns parallel copies into steps that the target has, and joins loads and stores of adjacent slots.
 //!
-//! Afterwards a `copy` is one move, or with two results one swap. A cycle in a bank that cannot swap goes through a
+//! Afterwards a `copy` is one move, or with two results a swap or a gather. A cycle in a bank that cannot swap goes through a
 //! register that nothing else uses, so no fixed register is ever touched.
 
 use smallvec::SmallVec;
@@ -133,33 +133,33 @@ impl Lowering<'_> {
             }
             let mut rest = &ready[..];
             while let [(to, from), later @ ..] = rest {
-                let wide = later.first().and_then(|&next| self.as_pair((*to, *from), next));
-                self.push_move(
-                    Operand::Physical { first: *to, len: 1 + u8::from(wide.is_some()) },
-                    wide.unwrap_or(*from),
-                );
-                rest = &later[wide.is_some().into()..];
+                let pair = later.first().and_then(|&next| self.move_pair((*to, *from), next));
+                self.out.push(pair.unwrap_or_else(|| self.function.copy((*to).into(), *from)));
+                rest = &later[pair.is_some().into()..];
             }
         }
         Ok(())
     }
 
-    /// The source of one move that does the work of two.
-    fn as_pair(&self, low: (Register, Operand), high: (Register, Operand)) -> Option<Operand> {
+    /// One step that does the work of two moves.
+    fn move_pair(&mut self, low: (Register, Operand), high: (Register, Operand)) -> Option<Inst> {
+        let rules = self.rules;
         let are_adjacent = |a: Register, b: Register| {
-            a.plus(1) == b
-                && self.rules.is_aligned(a, 2)
-                && self.rules.target.bank_of(a) == self.rules.target.bank_of(b)
+            a.plus(1) == b && rules.is_aligned(a, 2) && rules.target.bank_of(a) == rules.target.bank_of(b)
         };
         let source = match (low.1, high.1) {
+            _ if !are_adjacent(low.0, high.0) => return None,
             (Operand::Constant(low), Operand::Constant(high)) => Operand::Constant(high << 32 | low & 0xffff_ffff),
             (Operand::Physical { first, .. }, Operand::Physical { first: next, .. }) if are_adjacent(first, next) => {
                 Operand::Physical { first, len: 2 }
             }
-            _ => return None,
+            _ => {
+                rules.find_gather(low.0, [register(low.1)?, register(high.1)?])?;
+                return Some(self.function.inst(op::COPY, &[low.0.into(), high.0.into()], &[low.1, high.1]));
+            }
         };
-        let has_move = || self.rules.find_move(self.function, self.rules.bank_of(low.0), source, 2).is_some();
-        (are_adjacent(low.0, high.0) && has_move()).then_some(source)
+        rules.find_move(self.function, rules.bank_of(low.0), source, 2)?;
+        Some(self.function.copy(Operand::Physical { first: low.0, len: 2 }, source))
     }
 
     /// Frees one register of `pending`, which holds only cycles.

@@ -4,7 +4,7 @@ use super::copies::Spares;
 use super::rules::Rules;
 use super::slots::{LOAD, STORE, Slot};
 use crate::ir::{Access, op};
-use crate::machine::{Function, Inst, Operand};
+use crate::machine::{Function, Inst, Operand, Register};
 use crate::{Diagnostic, Result};
 
 pub fn run(function: &mut Function, rules: &Rules, spares: &Spares) -> Result<()> {
@@ -26,12 +26,21 @@ fn expand(function: &mut Function, rules: &Rules, spares: &Spares, inst: &Inst, 
     let (data, target) = (function.all(inst)[0], rules.target);
     let bank = rules.operand_bank(function, data)?;
     if inst.opcode == op::COPY {
-        let other = function.all(inst)[1];
-        let sequence = match function.results(inst).len() {
-            1 => rules.find_move(function, bank, other, data.width() as u8)?.sequence,
-            _ => rules.find_swap(bank)?.sequence,
+        let (sequence, parameters) = match *function.all(inst) {
+            [to, from] => (rules.find_move(function, bank, from, to.width() as u8)?.sequence, [to, from, from]),
+            [a, b, low, high] if (a, b) == (high, low) => (rules.find_swap(bank)?.sequence, [a, b, b]),
+            [to, _, low, high] => {
+                let (to, low, high) = (to.registers().next()?, low.registers().next()?, high.registers().next()?);
+                let row = rules.find_gather(to, [low, high])?;
+                let pair = |half: Register, offset: u8| Operand::Physical {
+                    first: Register(half.0 - u16::from(offset)),
+                    len: 2,
+                };
+                (row.sequence, [pair(to, 0), pair(low, row.low), pair(high, row.high)])
+            }
+            _ => return None,
         };
-        sequence.emit(function, target, out, &[data, other]);
+        sequence.emit(function, target, out, &parameters);
         return Some(());
     }
     let either = |load, store| if inst.opcode == LOAD { load } else { store };

@@ -18,6 +18,7 @@ mod check;
 mod coalesce;
 mod contents;
 mod copies;
+mod duplicates;
 mod edges;
 mod emit;
 pub mod liveness;
@@ -71,11 +72,10 @@ pub fn run(
     }
     prepare::run(function, &rules);
     let mut liveness = Liveness::new(function, target);
-    let mut webs = coalesce::run(function, &rules, &liveness, coalesce::WIDEST);
+    let mut webs = coalesce::run(function, &rules, &liveness);
     let mut plan = Plan::new(function, &rules, &webs, limit);
     if !plan.is_complete && pressure::relieve(function, &mut rules, &mut liveness, &webs, &mut limit)? {
-        // The operands fitted together before, and duplicates would take registers that are not there.
-        webs = coalesce::run(function, &rules, &liveness, usize::MAX);
+        webs = coalesce::run_again(function, &rules, &liveness);
         plan = Plan::new(function, &rules, &webs, limit);
     } else if let Some(lower) = lower_limit(function, &rules, &liveness, &plan, budget) {
         limit = lower;

@@ -4,6 +4,7 @@
 //! unit, for each of which the target has a move; only a wide fixed register is still read whole, by a copy of its own.
 //! The operands of a pinned instruction, and the results that it pins, live only between it and a copy next to it.
 
+use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 use super::edges::branch_before;
@@ -13,10 +14,16 @@ use crate::ir::{Block, op};
 use crate::machine::{BankId, Function, Inst, Operand, Pin, Register};
 
 type Pairs = SmallVec<[(Operand, Operand); 8]>;
+type Forks = SmallVec<[Option<Block>; 4]>;
 
 pub fn run(function: &mut Function, rules: &Rules) {
-    let loops = Loops::new(function, false);
-    function.blocks.keys().for_each(|block| split_phis(function, rules, &loops, block));
+    let (loops, mut served) = (Loops::new(function, false), vec![[false; 2]; function.blocks.len()]);
+    for block in function.blocks.keys() {
+        if !function.blocks[block].phis().is_empty() {
+            let forks = [false, true].map(|lanes| forks(function, &loops, &mut served, block, lanes));
+            split_phis(function, rules, block, &forks);
+        }
+    }
     function.rewrite(|function, inst, out| match inst.opcode {
         op::COPY => {
             let pairs = function.results(&inst).iter().copied().zip(function.operands(&inst).iter().copied());
@@ -44,25 +51,21 @@ pub fn parallel_copy(function: &mut Function, pairs: &[(Operand, Operand)]) -> I
 }
 
 /// For each edge into a block, the branch before which its constants are best made. That keeps the edge empty, and a
-/// loop that the branch guards often starts with the same constants.
-fn forks(function: &Function, loops: &Loops, block: Block, lanes: bool) -> SmallVec<[Option<Block>; 4]> {
+/// loop that the branch guards often starts with the same constants. A branch serves one edge, since the constants of
+/// two could not share registers.
+fn forks(function: &Function, loops: &Loops, served: &mut [[bool; 2]], block: Block, lanes: bool) -> Forks {
+    let predecessors = function.blocks[block].predecessors_in(lanes);
+    let is_loop = predecessors.iter().any(|&from| from >= block);
     let fork = |&from: &Block| {
-        let fork = branch_before(function, from, lanes)?;
-        let joins_at_once = |&next: &Block| {
-            function.blocks[next].insts.is_empty() && function.blocks[next].successors_in(lanes) == [block]
-        };
-        let is_first = function.blocks[fork].successors_in(lanes).iter().copied().find(joins_at_once) == Some(from);
-        (is_first && fork < block && loops.depth(block) >= loops.depth(fork)).then_some(fork)
+        let fork =
+            branch_before(function, from, lanes).filter(|&fork| !is_loop && loops.depth(block) >= loops.depth(fork))?;
+        (!std::mem::replace(&mut served[fork.index()][usize::from(lanes)], true)).then_some(fork)
     };
-    function.blocks[block].predecessors_in(lanes).iter().map(fork).collect()
+    predecessors.iter().map(fork).collect()
 }
 
-fn split_phis(function: &mut Function, rules: &Rules, loops: &Loops, block: Block) {
+fn split_phis(function: &mut Function, rules: &Rules, block: Block, forks: &[Forks; 2]) {
     let count = function.blocks[block].phis().len();
-    if count == 0 {
-        return;
-    }
-    let forks = [false, true].map(|lanes| forks(function, loops, block, lanes));
     let (mut phis, mut copies) = (Vec::new(), Vec::new());
     for index in 0..count {
         let phi = function.blocks[block].insts[index];

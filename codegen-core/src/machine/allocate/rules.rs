@@ -2,7 +2,7 @@
 
 use super::liveness::{Demand, PerBank};
 use super::mask::Mask;
-use super::tables::{Move, StackSpill, Swap, Tables};
+use super::tables::{Gather, Move, StackSpill, Swap, Tables};
 use crate::machine::{Bank, BankId, Function, Inst, Operand, Pin, Register, RegisterSet};
 use crate::target::{InstructionInfo, Subtarget};
 
@@ -138,6 +138,20 @@ impl<'a> Rules<'a> {
         };
         let mut rows = self.tables.moves.iter().filter(|row| row.to.first == self.bank(to).first && row.width == width);
         rows.find(|row| accepts(row) && self.target.has(row.requires)).copied()
+    }
+
+    /// The way to move two registers into the pair at `to`.
+    pub fn find_gather(&self, to: Register, sources: [Register; 2]) -> Option<&'static Gather> {
+        let fits = |row: &Gather| {
+            let is_half = |source: Register, half: u8| {
+                row.bank.contains(source) && (source.0 - row.bank.first) % 2 == half.into()
+            };
+            is_half(to, 0)
+                && is_half(sources[0], row.low)
+                && is_half(sources[1], row.high)
+                && self.target.has(row.requires)
+        };
+        self.tables.gathers.iter().copied().find(|row| fits(row))
     }
 
     pub fn find_swap(&self, bank: BankId) -> Option<&'static Swap> {

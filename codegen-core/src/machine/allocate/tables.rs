@@ -6,6 +6,7 @@ use crate::target::PredicateId;
 pub struct Tables {
     pub alignments: &'static [&'static TupleAlignment],
     pub moves: &'static [&'static Move],
+    pub gathers: &'static [&'static Gather],
     pub swaps: &'static [&'static Swap],
     pub lane_spills: &'static [&'static LaneSpill],
     pub overflows: &'static [&'static Overflow],
@@ -26,6 +27,14 @@ pub struct Move {
     pub width: u8,
     pub lowest: i64,
     pub highest: i64,
+    pub sequence: &'static Sequence,
+}
+
+pub struct Gather {
+    pub requires: &'static [PredicateId],
+    pub bank: &'static Bank,
+    pub low: u8,
+    pub high: u8,
     pub sequence: &'static Sequence,
 }
 
