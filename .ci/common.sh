@@ -38,3 +38,8 @@ need_corpus() {
 need_tdforge() {
     cargo build --release --locked
 }
+
+# The AMDGPU kernels as their front ends write them for another processor, in $CORPUS-PROCESSOR/amdgpu.
+need_corpus_for() {
+    "$SHARED/corpus/build" "$CORPUS-$1" --amdgpu-cpu "$1"
+}

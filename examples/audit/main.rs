@@ -40,9 +40,6 @@ struct Options {
     /// Audit only this many inputs, spread evenly
     #[arg(long)]
     sample: Option<usize>,
-    /// How many modules the compiler may refuse
-    #[arg(long, default_value_t = 0)]
-    refusals: usize,
     /// Succeed only if something is missing from the code
     #[arg(long)]
     expect_faults: bool,
@@ -131,28 +128,24 @@ fn main() -> Result<ExitCode> {
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
     std::fs::create_dir_all(folder)?;
 
-    // For each input: nothing if the compiler refused it, or else whether it could be audited.
-    let results: Vec<Option<Option<Outcome>>> = (0..count)
+    let outcomes: Vec<Outcome> = (0..count)
         .into_par_iter()
-        .map(|number| {
+        .filter_map(|number| {
             let (file, stem) = (&files[number * files.len() / count], folder.join(number.to_string()));
             let show = |message: &dyn std::fmt::Display| println!("{} ({number}): {message}", file.display());
-            let assembly = compile(file, &stem, &options).inspect_err(|error| show(error)).ok()?;
-            let outcome = audit(&assembly, &stem, &options).inspect_err(|error| show(error)).ok();
-            let faults = outcome.iter().flat_map(|outcome| &outcome.faults).filter(|_| !options.expect_faults);
-            faults.take(SHOWN_PER_MODULE).for_each(|fault| show(fault));
+            let outcome = compile(file, &stem, &options).and_then(|assembly| audit(&assembly, &stem, &options));
+            let outcome = outcome.inspect_err(|error| show(error)).ok()?;
+            outcome.faults.iter().filter(|_| !options.expect_faults).take(SHOWN_PER_MODULE).for_each(|one| show(one));
             Some(outcome)
         })
         .collect();
-    let total = |figure: fn(&Outcome) -> usize| results.iter().flatten().flatten().map(figure).sum::<usize>();
-    let (modules, instructions, faults) = (total(|_| 1), total(|one| one.instructions), total(|one| one.faults.len()));
-    let refused = results.iter().filter(|result| result.is_none()).count();
-    let (unaudited, functions) = (count - refused - modules, total(|one| one.functions));
+    let total = |figure: fn(&Outcome) -> usize| outcomes.iter().map(figure).sum::<usize>();
+    let (functions, instructions) = (total(|one| one.functions), total(|one| one.instructions));
+    let (modules, unaudited, faults) = (outcomes.len(), count - outcomes.len(), total(|one| one.faults.len()));
+    let cpu = &options.cpu;
     println!(
-        "{}: modules={modules} refused={refused} unaudited={unaudited} functions={functions} \
-         instructions={instructions} faults={faults}",
-        options.cpu
+        "{cpu}: modules={modules} unaudited={unaudited} functions={functions} instructions={instructions} faults={faults}"
     );
-    let is_complete = unaudited == 0 && refused <= options.refusals && instructions != 0;
-    Ok(if is_complete && (faults != 0) == options.expect_faults { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let is_good = unaudited == 0 && instructions != 0 && (faults != 0) == options.expect_faults;
+    Ok(if is_good { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
