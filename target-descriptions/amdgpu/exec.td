@@ -23,6 +23,8 @@ def Masks : MaskInstructions {
   let Skip = S_CBRANCH_EXECZ;
   let End = S_ENDPGM;
 
+  // Vector memory does nothing without lanes either, but the waits that it brings along are worth skipping.
+  let Inert = [DataShare];
   let Harmless = [ScalarAlu, VectorAlu];
   let Harmful = [Matrix, Jump];
   let SkipCost = 8;

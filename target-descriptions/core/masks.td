@@ -17,12 +17,13 @@ class MaskInstructions {
   // Ends the wave, whatever lanes are active.
   Instruction End;
 
-  // Up to `SkipCost` pure instructions run with no lanes in place of a skip, if each has a `Harmless` trait and no
-  // `Harmful` one.
+  // Up to `SkipCost` instructions run with no lanes in place of a skip. Each must have an `Inert` trait, or else be
+  // pure and have a `Harmless` trait and no `Harmful` one.
+  list<Trait> Inert;
   list<Trait> Harmless;
   list<Trait> Harmful;
   int SkipCost;
 }
 def : Export<"MaskInstructions",
              ["Exec", "Narrow", "NarrowNot", "Copy", "And", "AndNot", "Or", "OrNot", "Xor", "Skip", "End", "Harmless",
-              "Harmful", "SkipCost"], "machine::exec::MaskInstructions">;
+              "Harmful", "Inert", "SkipCost"], "machine::exec::MaskInstructions">;

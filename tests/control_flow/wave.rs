@@ -133,6 +133,7 @@ impl<'a> Wave<'a> {
                 assert!(exec != 0 && [0, exec].contains(&(a & exec)), "lanes disagree on a uniform branch");
                 return (a & exec != 0) == (inst.opcode == inst::S_CBRANCH_VCCNZ);
             }
+            inst::S_MOV_MASK => a,
             inst::S_AND_MASK => a & b,
             inst::S_AND_NOT1_MASK => a & !b,
             inst::S_OR_MASK => a | b,
@@ -159,7 +160,7 @@ impl<'a> Wave<'a> {
                 op::ENTRY => self.write(results[0], std::array::from_fn(|lane| lane as u32)),
                 op::RET => self.active().for_each(|lane| self.shown[lane].push([u32::MAX, inputs[0][lane]])),
                 inst::V_SWAP_B32 => results.iter().rev().zip(inputs).for_each(|(&to, value)| self.write(to, value)),
-                op::COPY | inst::S_MOV_MASK | inst::S_MOV_B32 | inst::V_MOV_B32 | inst::V_READFIRSTLANE_B32 => {
+                op::COPY | inst::S_MOV_B32 | inst::V_MOV_B32 | inst::V_READFIRSTLANE_B32 => {
                     results.iter().zip(inputs).for_each(|(&to, value)| self.write(to, value));
                 }
                 opcode => panic!("the wave cannot run {}", self.target.name(opcode)),

@@ -5,6 +5,7 @@
 //! branch, at its end, and a block without a jump falls into the next. It is one walk backward and two forward.
 
 use cranelift_entity::{EntityRef, PrimaryMap};
+use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 use super::exec::MaskInstructions;
@@ -31,8 +32,13 @@ impl Layout<'_> {
     /// Leads edges past empty blocks, and drops what that or a short way makes needless. Predecessors go stale.
     fn prune(&mut self) {
         let mut onward: Vec<Block> = self.function.blocks.keys().collect();
+        // The numbers of saved exec masks that are no longer restored.
+        let mut unread = FxHashSet::default();
         for block in self.function.blocks.keys().rev() {
             let mut data = std::mem::take(&mut self.function.blocks[block]);
+            if !unread.is_empty() {
+                data.insts.retain(|inst| inst.opcode != self.table.copy || !unread.remove(&inst.aux));
+            }
             data.successors.iter_mut().for_each(|to| *to = onward[to.index()]);
             if let ([taken, next], Some(&branch)) = (&mut data.successors[..], data.insts.last()) {
                 let is_skip = branch.opcode == self.table.skip;
@@ -47,7 +53,9 @@ impl Layout<'_> {
             }
             if let [next] = data.successors[..] {
                 if self.function.blocks[next].insts.first().is_some_and(|first| self.discards_exec(first)) {
-                    while data.insts.pop_if(|last| self.only_sets_exec(last)).is_some() {}
+                    while let Some(dropped) = data.insts.pop_if(|last| self.only_sets_exec(last)) {
+                        unread.extend(Some(dropped.aux).filter(|&number| number != 0));
+                    }
                 }
                 if data.insts.is_empty() && data.predecessors.iter().all(|&from| from < block) {
                     onward[block.index()] = next;
@@ -71,6 +79,7 @@ impl Layout<'_> {
     fn is_harmless(&self, inst: &Inst) -> bool {
         self.target.instruction(inst.opcode).is_some_and(|info| {
             [self.table.narrow, self.table.narrow_not].contains(&inst.opcode)
+                || info.traits.intersects(self.table.inert)
                 || info.traits.intersects(self.table.harmless)
                     && !info.traits.intersects(self.table.harmful)
                     && !info.properties.intersects(Properties::IMPURE)

@@ -22,7 +22,8 @@
 //! # Branches
 //!
 //! A block with two wave successors ends in a conditional branch to the first. One with a single successor has no
-//! branch until the blocks are laid out; from then on each branch has its target in [`Inst::aux`].
+//! branch until the blocks are laid out; from then on each branch has its target in [`Inst::aux`]. Before that, a skip
+//! that may be dropped has 1 there, and a copy of the exec mask shares a number with the copy that restores it.
 //!
 //! # Instructions that are not the target's
 //!

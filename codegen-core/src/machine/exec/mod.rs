@@ -46,6 +46,7 @@ pub struct MaskInstructions {
     pub end: Opcode,
     pub harmless: Traits,
     pub harmful: Traits,
+    pub inert: Traits,
     pub skip_cost: u32,
 }
 
@@ -229,7 +230,7 @@ impl Walk<'_> {
                 self.wave.push(way, table.or, &[exec], &[exec, waiting.value]);
             }
             None => {
-                self.wave.push(way, table.copy, &[exec], &[waiting.value]);
+                self.wave.save_or_restore(way, exec, waiting.value);
                 lanes = waiting.lanes;
             }
         }

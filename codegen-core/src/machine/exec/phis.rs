@@ -21,7 +21,10 @@ pub fn clear_edges(function: &mut Function, target: &Subtarget) {
             let blocks = &function.blocks;
             let edge = blocks[block].predecessors[position];
             let [from] = blocks[edge].predecessors[..] else { continue };
-            let side = blocks[from].successors.iter().find(|&&side| blocks[side].insts.is_empty());
+            // Only one side of a branch gets this, since moves for both would be in each other's way.
+            let side = blocks[from].successors.iter().find(|&&side| {
+                blocks[side].insts.is_empty() && matches!(blocks[side].successors[..], [to] if !nest.is_header(to))
+            });
             if blocks[from].successors.len() != 2 || side != Some(&edge) || nest.is_exit(from, edge) {
                 continue;
             }

@@ -75,6 +75,14 @@ impl<'a> Wave<'a> {
         result
     }
 
+    /// Copies the exec mask to a register that one gate reads, or back. Both get its number, so that they can go together.
+    pub fn save_or_restore(&mut self, way: Way, to: Operand, from: Operand) {
+        let register = self.function.units(if to == self.exec { from } else { to }).first();
+        let number = register.map_or(0, |unit| unit.as_u32() + 1);
+        let copy = self.function.inst(self.table.copy, &[to], &[from]).with_aux(number);
+        self.function.blocks[way.block].insts.push(copy);
+    }
+
     /// Ends the block with a branch, and gives the ways with no lanes and with some.
     pub fn test(&mut self, way: Way, may_be_dropped: bool) -> (Way, Way) {
         let branch = self.function.inst(self.table.skip, &[], &[]).with_aux(may_be_dropped);
@@ -87,7 +95,11 @@ impl<'a> Wave<'a> {
         let old = self.agendas.seek(&mut { way.agenda }, Key::mask(block));
         let is_first = old.value == Operand::Constant(0);
         let value = match is_first {
-            true if mask == self.exec => self.mask(*way, self.table.copy, &[mask]),
+            true if mask == self.exec => {
+                let saved = self.new_scalar(mask.width());
+                self.save_or_restore(*way, saved, mask);
+                saved
+            }
             true => mask,
             false => self.mask(*way, self.table.or, &[old.value, mask]),
         };
