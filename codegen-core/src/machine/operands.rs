@@ -145,18 +145,30 @@ impl Legalizer<'_> {
                 trial.push(operand);
                 continue;
             };
-            let units = self.function.units(operand);
-            let is_twin = |&earlier: &usize| {
-                moved.is_none() && moves[earlier - result_count].is_none() && self.function.units(all[earlier]) == units
-            };
             let place = match index {
                 Some(index) if info.operands[index].tied => 0,
-                _ => (result_count..position).find(is_twin).unwrap_or(position),
+                Some(index) => {
+                    let is_twin =
+                        |&earlier: &usize| moves[earlier] == moved && self.are_twins(inst, info, earlier, index);
+                    result_count + (0..index).find(is_twin).unwrap_or(index)
+                }
+                None => position,
             };
             let bank = self.cx.target.tables.banks[usize::from(bank.0)];
             trial.push(Operand::Physical { first: Register(bank.first + bank.count - 1 - place as u16), len: 1 });
         }
-        info.forms.iter().rev().any(|form| self.encoder.fit_form(info, form, &trial, 0).is_some())
+        let mut forms = info.forms.iter().rev().filter(|form| self.cx.target.has(form.shape.requires));
+        forms.any(|form| self.encoder.fit_form(info, form, &trial, 0).is_some())
+    }
+
+    /// Whether two operands have one kind and one value, so that they share a register or a copy.
+    fn are_twins(&self, inst: &Inst, info: &InstructionInfo, a: usize, b: usize) -> bool {
+        let operands = self.function.operands(inst);
+        std::ptr::eq(info.operands[a], info.operands[b])
+            && match operands[a] {
+                Operand::Virtual { .. } => self.function.units(operands[a]) == self.function.units(operands[b]),
+                constant => matches!(constant, Operand::Constant(_)) && constant == operands[b],
+            }
     }
 
     /// The positions of the operands that are 0, and that the first form to allow that does without.
@@ -189,8 +201,12 @@ impl Legalizer<'_> {
         order.sort_unstable();
         let mut fits = false;
         let mut attempt = |moves: &mut [Option<BankId>], index: usize, to: Option<BankId>| {
-            let before = std::mem::replace(&mut moves[index], to);
-            if self.fits(inst, info, moves) { fits = true } else { moves[index] = before }
+            // Twins stay equal, which some instructions need.
+            let twins =
+                order.iter().map(|entry| entry.2).filter(|&one| one == index || self.are_twins(inst, info, one, index));
+            let before = moves[index];
+            twins.clone().for_each(|twin| moves[twin] = to);
+            if self.fits(inst, info, moves) { fits = true } else { twins.for_each(|twin| moves[twin] = before) }
         };
         order.iter().for_each(|&(.., index)| attempt(moves, index, None));
         // A constant is better kept once for the wave than in each lane.

@@ -48,14 +48,14 @@ impl Encoder<'_> {
     /// `all` is the results and the operands, and `distance` is what a field for a label gets.
     #[inline]
     pub fn fit(self, info: &InstructionInfo, all: &[Operand], distance: i64) -> Option<Fit> {
-        info.forms.iter().find_map(|form| self.fit_form(info, form, all, distance))
+        let mut forms = info.forms.iter().filter(|form| self.target.has(form.shape.requires));
+        forms.find_map(|form| self.fit_form(info, form, all, distance))
     }
 
-    #[inline]
+    /// As [`Self::fit`], for one form whose predicates hold.
     pub fn fit_form(self, info: &InstructionInfo, form: &'static Form, all: &[Operand], distance: i64) -> Option<Fit> {
         let (shape, at) = (form.shape, |position: u8| all[usize::from(position)]);
-        let is_plausible = self.target.has(shape.requires)
-            && shape.zeros.iter().all(|&position| at(position) == Operand::Constant(0))
+        let is_plausible = shape.zeros.iter().all(|&position| at(position) == Operand::Constant(0))
             && shape.same.iter().all(|&(a, b)| at(a) == at(b));
         if !is_plausible {
             return None;
@@ -63,10 +63,13 @@ impl Encoder<'_> {
         let (mut bits, mut written, mut literal) = (0u128, 0u128, None);
         for field in shape.fields {
             let operand = if field.operand == Field::LABEL { Operand::Constant(distance) } else { at(field.operand) };
-            let Taken { case, mut code, value } = self.take(field, operand)?;
-            if case.accepts == Accepts::Literal && *literal.get_or_insert(value) != value {
-                return None;
-            }
+            let mut code = match plain_code(field, operand) {
+                Some(code) => code,
+                None => {
+                    let Taken { case, code, value } = self.take(field, operand)?;
+                    (case.accepts != Accepts::Literal || *literal.get_or_insert(value) == value).then_some(code)?
+                }
+            };
             for &(position, width) in field.pieces {
                 if position != Field::SKIPPED {
                     let mask = u128::from(low_mask(width)) << position;
@@ -82,8 +85,9 @@ impl Encoder<'_> {
                 return None;
             }
         }
-        let is_within_limit = shape.limit == u8::MAX
-            || self.shared_reads(&all[info.results.len()..]) + usize::from(literal.is_some()) <= shape.limit.into();
+        let operands = &all[info.results.len()..];
+        let is_within_limit = operands.len() <= shape.limit.into()
+            || self.shared_reads(operands) + usize::from(literal.is_some()) <= shape.limit.into();
         is_within_limit.then_some(Fit { form, bits: form.bits ^ bits, literal })
     }
 
@@ -102,11 +106,11 @@ impl Encoder<'_> {
         self.target.tables.banks.iter().any(|bank| bank.per_lane && bank.contains(register))
     }
 
+    #[inline]
     pub fn accepts(self, field: &Field, operand: Operand) -> bool {
-        self.take(field, operand).is_some()
+        plain_code(field, operand).is_some() || self.take(field, operand).is_some()
     }
 
-    #[inline]
     pub(super) fn take(self, field: &Field, operand: Operand) -> Option<Taken> {
         let is_register = matches!(operand, Operand::Physical { .. });
         let cases = if is_register { field.coding.registers } else { field.coding.constants };
@@ -149,6 +153,22 @@ impl Encoder<'_> {
             Number::Long | Number::Double => 64,
             Number::Mask => 32 * self.mask_units,
         }
+    }
+}
+
+/// The code of a register or of 0 if a coding's first case gives it, which is so for most operands.
+#[inline(always)]
+fn plain_code(field: &Field, operand: Operand) -> Option<u64> {
+    match (operand, field.coding.registers, field.coding.constants) {
+        (
+            Operand::Physical { first, .. },
+            &[Case { requires: [], accepts: Accepts::Range(low, high), code, .. }, ..],
+            _,
+        ) => (low..=high).contains(&first.0.into()).then(|| u64::from(code) + u64::from(first.0) - low as u64),
+        (Operand::Constant(0), _, [Case { requires: [], accepts: Accepts::Unsigned | Accepts::Signed, .. }, ..]) => {
+            Some(0)
+        }
+        _ => None,
     }
 }
 
