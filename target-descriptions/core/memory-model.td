@@ -11,20 +11,21 @@ class MemoryRule<list<Member> kinds, list<Member> orderings, list<Member> scopes
   list<Member> Orderings = orderings;
   list<Member> Scopes = scopes;
   list<AddressSpace> Spaces = spaces;
-  bit OnlyVolatile = false;
-  bit OnlyNontemporal = false; // And not volatile.
+  list<bit> Volatile = [];
+  bit OnlyNontemporal = false;
 
   int Bits = 0;
   list<Sequence> Before = [];
   list<Sequence> After = [];
 }
-def : Export<"MemoryRule", ["Predicates", "Kinds", "Orderings", "Scopes", "Spaces", "OnlyVolatile", "OnlyNontemporal",
+def : Export<"MemoryRule", ["Predicates", "Kinds", "Orderings", "Scopes", "Spaces", "Volatile", "OnlyNontemporal",
                             "Bits", "Before", "After"], "machine::memory_model::Rule">;
 
 // `cached` are the traits of the instructions that have cache bits. A fence is in the space 0, or in `local` if it has the
-// note `OrdersOnlyLocal`.
-class MemoryModel<list<Trait> cached, AddressSpace local> {
+// note `OrdersOnlyLocal`. A store without memory facts counts as volatile if it has all of `volatile_bits`.
+class MemoryModel<list<Trait> cached, AddressSpace local, int volatile_bits> {
   list<Trait> Cached = cached;
   AddressSpace LocalSpace = local;
+  int VolatileBits = volatile_bits;
 }
-def : Export<"MemoryModel", ["Cached", "LocalSpace"], "machine::memory_model::Model">;
+def : Export<"MemoryModel", ["Cached", "LocalSpace", "VolatileBits"], "machine::memory_model::Model">;

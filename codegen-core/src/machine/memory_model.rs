@@ -15,7 +15,7 @@ pub struct Rule {
     pub orderings: &'static [u8],
     pub scopes: &'static [u8],
     pub spaces: &'static [u16],
-    pub only_volatile: bool,
+    pub volatile: &'static [bool],
     pub only_nontemporal: bool,
     pub bits: i64,
     pub before: &'static [&'static Sequence],
@@ -41,8 +41,8 @@ impl Rule {
             && allows(self.kinds, kind as u8)
             && allows(self.scopes, access.scope())
             && allows(self.spaces, access.space())
-            && (!self.only_volatile || access.volatile())
-            && (!self.only_nontemporal || access.nontemporal() && !access.volatile())
+            && allows(self.volatile, access.volatile())
+            && (!self.only_nontemporal || access.nontemporal())
             && target.has(self.predicates)
     }
 }
@@ -51,32 +51,47 @@ impl Rule {
 pub struct Model {
     pub cached: Traits,
     pub local_space: u16,
+    pub volatile_bits: i64,
 }
 
-pub fn run(function: &mut Function, target: &Subtarget, &Model { cached, local_space }: &Model, rules: &[&Rule]) {
-    let is_special = |inst: &Inst| {
-        target.properties(inst.opcode).contains(Properties::HAS_ACCESS)
-            && (!inst.access().is_plain() || inst.access().nontemporal())
-    };
-    if !function.insts().any(is_special) {
+impl Model {
+    /// What an instruction does and its facts, unless it is an ordinary one.
+    #[inline]
+    fn classify(&self, function: &Function, inst: &Inst, target: &Subtarget) -> Option<(Kind, Access)> {
+        let (properties, access) = (target.properties(inst.opcode), inst.access());
+        let [loads, stores] = [Properties::MAY_LOAD, Properties::MAY_STORE].map(|one| properties.contains(one));
+        if !properties.contains(Properties::HAS_ACCESS) {
+            let has_bits = |last: &Operand| matches!(last, Operand::Constant(bits) if !bits & self.volatile_bits == 0);
+            let is_volatile = stores
+                && !loads
+                && target.instruction(inst.opcode)?.traits.intersects(self.cached)
+                && function.operands(inst).last().is_some_and(has_bits);
+            return is_volatile.then(|| (Kind::Storing, Access::new().with_volatile(true)));
+        } else if access.is_plain() && !access.nontemporal() {
+            return None;
+        }
+        let kind = match (loads, stores) {
+            (_, false) => Kind::Loading,
+            (false, _) => Kind::Storing,
+            _ if function.operands(inst).is_empty() => Kind::Fencing,
+            _ if function.results(inst).is_empty() => Kind::UpdatingBlindly,
+            _ => Kind::Updating,
+        };
+        let is_local = kind == Kind::Fencing && access.has_note(AccessNote::OrdersOnlyLocal);
+        Some((kind, if is_local { access.with_space(self.local_space) } else { access }))
+    }
+}
+
+pub fn run(function: &mut Function, target: &Subtarget, model: &Model, rules: &[&Rule]) {
+    if function.insts().all(|inst| model.classify(function, inst, target).is_none()) {
         return;
     }
     let mut applying: Vec<&Rule> = Vec::new();
     function.rewrite(|function, inst, out| {
-        let Some(info) = target.instruction(inst.opcode).filter(|_| is_special(&inst)) else { return out.push(inst) };
-        let kind =
-            match (info.properties.contains(Properties::MAY_LOAD), info.properties.contains(Properties::MAY_STORE)) {
-                (_, false) => Kind::Loading,
-                (false, _) => Kind::Storing,
-                _ if info.operands.is_empty() => Kind::Fencing,
-                _ if info.results.is_empty() => Kind::UpdatingBlindly,
-                _ => Kind::Updating,
-            };
-        let is_local = kind == Kind::Fencing && inst.access().has_note(AccessNote::OrdersOnlyLocal);
-        let access = if is_local { inst.access().with_space(local_space) } else { inst.access() };
+        let Some((kind, access)) = model.classify(function, &inst, target) else { return out.push(inst) };
         applying.clear();
         applying.extend(rules.iter().filter(|rule| rule.applies(kind, access, target)));
-        if info.traits.intersects(cached)
+        if target.instruction(inst.opcode).is_some_and(|info| info.traits.intersects(model.cached))
             && let Some(Operand::Constant(bits)) = function.operands_mut(&inst).last_mut()
         {
             *bits |= applying.iter().fold(0, |all, rule| all | rule.bits);

@@ -379,7 +379,8 @@ impl<'a> Walker<'a> {
     #[inline]
     fn overtaken_by_none(&self, events: u16) -> u8 {
         let only = self.events.get(events.trailing_zeros() as usize).filter(|_| events.is_power_of_two());
-        only.filter(|event| event.overwrites_in_order).map_or(0, |event| 1 << event.counter.number)
+        let only = only.filter(|event| event.overwrites_in_order && self.pending_events & self.scrambling == 0);
+        only.map_or(0, |event| 1 << event.counter.number)
     }
 
     fn begin(&mut self, function: &Function, inst: &Inst, events: u16) {

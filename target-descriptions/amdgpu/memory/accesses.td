@@ -1,11 +1,14 @@
 // Loads and stores. One of several elements reaches selection as an access to an `i64` or a tuple.
 
+def PackedHalves : TypeList<[v2i16, v2f16, v2bf16]>;
+def AnyHalf : TypeList<Types16>;
+
 class Moves<int count> {
   dag Guard = (equal (access_bits $m), count);
 }
-// A register of one word can take fewer bits from memory.
+// A word can take fewer bits from memory. A wider register can be a part of what its access says.
 class WidthOf<int count> {
-  list<dag> Guards = !if(!le(count, 32), [Moves<count>.Guard], []<dag>);
+  list<dag> Guards = [!if(!le(count, 32), Moves<count>.Guard, (at_most count, (access_bits $m)))];
 }
 
 // `old` ends the mnemonic in gfx9, and `old_local` that of the LDS instruction.
@@ -47,6 +50,33 @@ defm B96 : Stores<"dwordx3", ["b96", "b96"], [30, 28], [222, 222], VgprB96, 96>;
 defm B128 : Stores<"dwordx4", ["b128", "b128"], [31, 29], [223, 223], VgprB128, 128>;
 defm D16_HI_B8 : Stores<"byte_d16_hi", ["b8_d16_hi", "b8_d16_hi"], [25, 36], [84, 160], VgprI32, 8, (srl $v, 16)>;
 defm D16_HI_B16 : Stores<"short_d16_hi", ["b16_d16_hi", "b16_d16_hi"], [27, 37], [85, 161], VgprI32, 16, (srl $v, 16)>;
+
+//===--- Into one half of a register ---===//
+
+// Such a load waits for the one that fills the other half, which pays only in LDS. With ECC it clears the other half.
+class HalfLoad<string name, int number, SDNode node, int count>
+    : LocalAccess<["", name, name], [-1, number, number], (outs VgprI32:$d), (ins TiedVgprI32:$old), (node:$m $p, $old),
+                  [Moves<count>.Guard]>;
+def DS_LOAD_U8_D16 : HalfLoad<"load_u8_d16", 162, LOAD_D16_LO_U8, 8>;
+def DS_LOAD_U8_D16_HI : HalfLoad<"load_u8_d16_hi", 163, LOAD_D16_HI_U8, 8>;
+def DS_LOAD_I8_D16 : HalfLoad<"load_i8_d16", 164, LOAD_D16_LO_I8, 8>;
+def DS_LOAD_I8_D16_HI : HalfLoad<"load_i8_d16_hi", 165, LOAD_D16_HI_I8, 8>;
+def DS_LOAD_U16_D16 : HalfLoad<"load_u16_d16", 166, LOAD_D16_LO, 16>;
+def DS_LOAD_U16_D16_HI : HalfLoad<"load_u16_d16_hi", 167, LOAD_D16_HI, 16>;
+
+multiclass LoadIntoHalf<dag lane, SDNode low, SDNode high, int count, list<dag> guards = []> {
+  defvar all = [InSpace<Local>.Guard, Moves<count>.Guard] # guards;
+  let Predicates = [RDNA] in {
+    def _low : Pat<(PackedHalves (build_vector lane, (extract_element PackedHalves:$old, 1))),
+                   (subregister (low:$m $p, (subregister $old, 0)), 0), all>;
+    def _high : Pat<(PackedHalves (build_vector $old, lane)), (subregister (high:$m $p, (subregister $old, 0)), 0), all>;
+  }
+}
+defm half_into_pair : LoadIntoHalf<(load:$m i32:$p), LOAD_D16_LO, LOAD_D16_HI, 16>;
+defm bits_into_pair : LoadIntoHalf<(bitcast:$n (AnyHalf (load:$m i32:$p))), LOAD_D16_LO, LOAD_D16_HI, 16, [(one_use $n)]>;
+defm byte_into_pair : LoadIntoHalf<(load:$m i32:$p), LOAD_D16_LO_U8, LOAD_D16_HI_U8, 8>;
+defm signed_byte_into_pair : LoadIntoHalf<(sext_inreg:$n (load:$m i32:$p), 8), LOAD_D16_LO_I8, LOAD_D16_HI_I8, 8,
+                                          [(one_use $n)]>;
 
 //===--- Two places in LDS ---===//
 
@@ -112,7 +142,6 @@ foreach types = [[tuple8, tuple4], [tuple16, tuple8]] in {
 //===--- Extensions and truncations that an access does by itself ---===//
 
 def Extensible : TypeList<[i16, i32]>;
-def PackedHalves : TypeList<[v2i16, v2f16, v2bf16]>;
 
 // Only gfx12 has scalar loads that extend.
 defvar CanExtend = (any_of GFX12, (per_lane $m));
@@ -125,5 +154,6 @@ def sext_inreg_of_wide_load : Pat<(i32 (sext_inreg (zext:$wide (i16 (load:$m $p)
 def sext_of_signed_byte : Pat<(i32 (sext (i16 (sext_inreg:$byte (load:$m $p), 8)))), (sextload:$m $p),
                               [CanExtend, Moves<8>.Guard, (one_use $byte)]>;
 def store_of_trunc : Pat<(store:$m $p, (i16 (trunc i32:$a))), (store:$m $p, $a)>;
+def store_of_bits : Pat<(store:$m $p, (AnyHalf (bitcast AnyHalf:$a))), (store:$m $p, $a)>;
 def store_of_high_half : Pat<(store:$m $p, (extract_element PackedHalves:$a, 1)),
                              (store:$m $p, (srl (i32 (subregister $a, 0)), 16))>;

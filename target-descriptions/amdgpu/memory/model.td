@@ -1,6 +1,7 @@
 // The memory model: the cache bits of volatile and atomic accesses, and what goes before and after them and fences.
 
-def Caches : MemoryModel<[VectorMemory], Local>;
+// On gfx12 any store of system scope needs the waits of a volatile one.
+def Caches : MemoryModel<[VectorMemory], Local, 24>;
 def FENCE : Instruction<(outs), (ins), "", [(fence:$m)]>;
 
 //===--- Writing caches back, and emptying them ---===//
@@ -26,15 +27,18 @@ def GLOBAL_WB : CacheControl<ControlGfx12, [-1, -1, 44], [Imm32]>, Is<[VectorMem
 
 // These waits are requests: those that find nothing under way are dropped.
 class Steps<list<dag> steps> : Sequence<(ins), steps>;
-def AwaitLoads : Steps<[(when GFX9, (S_WAITCNT 0xf70)), (when GFX11, (S_WAITCNT 0x3f7)), (when GFX12, (S_WAIT_LOADCNT 0))]>;
+defvar AwaitLoadsGfx11 = (S_WAITCNT 0x3f7);
+def AwaitLoads : Steps<[(when GFX9, (S_WAITCNT 0xf70)), (when GFX11, AwaitLoadsGfx11), (when GFX12, (S_WAIT_LOADCNT 0))]>;
 def AwaitStores : Steps<[(when GFX9, (S_WAITCNT 0xf70)), (when GFX11, (S_WAITCNT_VSCNT 0)), (when GFX12, (S_WAIT_STORECNT 0))]>;
 def AwaitLocal : Steps<[(when GFX9, (S_WAITCNT 0xc07f)), (when GFX11, (S_WAITCNT 0xfc07)), (when GFX12, (S_WAIT_DSCNT 0))]>;
 def AwaitScalars : Steps<[(S_WAIT_KMCNT 0)]>;
 
 def WriteBackAgent : Steps<[(when GFX9, (BUFFER_WBL2 16))]>;
 def WriteBackSystem : Steps<[(when GFX9, (BUFFER_WBL2 17)), (when GFX12, (GLOBAL_WB 24))]>;
-def InvalidateGroup : Steps<[(when GFX9, (BUFFER_INV 1)), (when GFX11, (BUFFER_GL0_INV)), (when GFX12, (GLOBAL_INV 8))]>;
-defvar InvalidateGfx11 = (when GFX11, (BUFFER_GL1_INV), (BUFFER_GL0_INV));
+// On gfx11 no load may be under way when a cache is emptied.
+def InvalidateGroup : Steps<[(when GFX9, (BUFFER_INV 1)), (when GFX11, AwaitLoadsGfx11, (BUFFER_GL0_INV)),
+                             (when GFX12, (GLOBAL_INV 8))]>;
+defvar InvalidateGfx11 = (when GFX11, AwaitLoadsGfx11, (BUFFER_GL1_INV), (BUFFER_GL0_INV));
 def InvalidateAgent : Steps<[(when GFX9, (BUFFER_INV 16)), InvalidateGfx11, (when GFX12, (GLOBAL_INV 16))]>;
 def InvalidateSystem : Steps<[(when GFX9, (BUFFER_INV 17)), InvalidateGfx11, (when GFX12, (GLOBAL_INV 24))]>;
 
@@ -85,7 +89,7 @@ def : CacheBits<[GFX12], Transfers # Updates, InSystem, 24>;
 // A volatile access goes all the way, and is done before the next one begins.
 class Unordering<list<Member> kinds, list<Predicate> predicates>
     : MemoryRule<kinds, [NotAtomic, Unordered], [], Cached>, Requires<predicates>;
-let OnlyVolatile = true in {
+let Volatile = [true] in {
   def : Unordering<Transfers, [GFX9]>, Sets<17>;
   def : Unordering<[Loading], [GFX11]>, Sets<5>;
   def : Unordering<[Storing], [GFX11]>, Sets<4>;
@@ -95,9 +99,11 @@ let OnlyVolatile = true in {
   def : Unordering<[Storing], []>, After<[AwaitStores]>;
 }
 let OnlyNontemporal = true in {
-  def : Unordering<Transfers, [GFX9]>, Sets<2>;
-  def : Unordering<[Loading], [GFX11]>, Sets<6>;
-  def : Unordering<[Storing], [GFX11]>, Sets<7>;
+  let Volatile = [false] in {
+    def : Unordering<Transfers, [GFX9]>, Sets<2>;
+    def : Unordering<[Loading], [GFX11]>, Sets<6>;
+    def : Unordering<[Storing], [GFX11]>, Sets<7>;
+  }
   def : Unordering<Transfers, [GFX12]>, Sets<1>;
 }
 

@@ -16,13 +16,22 @@ class BufferStoreNode<TypeSet type> : BufferNode<!tolower(NAME), (outs), (ins ty
 class BufferUpdateNode<dag data = (ins RegisterT:$value)>
     : BufferNode<!tolower(NAME), (outs RegisterT), data, [MayLoad, MayStore, Divergent]>;
 
+// `old`, with what `loads` gives in the 16 bits from `start`.
+class HalfLoadNode<SDNode loads, int start>
+    : NodeWith<(outs i32), (ins iPTR:$p, i32:$old), [MayLoad, HasAccess]>,
+      Means<[(or (and $old, !srl(0xffff0000, start)), (shl (i32 (zext (i16 (loads:$self $p)))), start))]>;
+
 class UnmadeNode<string reason> : ReservedNode<reason, [MayLoad, MayStore]>;
 class FormattedNode : UnmadeNode<"only graphics converts as it accesses a buffer">;
-class HalfLoadNode : UnmadeNode<"it has to wait for the other half, so a plain load is faster">;
 class ScalarBufferNode : UnmadeNode<"only graphics keeps constants in buffers">;
 
 def FIRST_MEM_OPCODE_NUMBER : MarkerNode<[MayLoad]>;
-foreach name = ["HI", "LO", "HI_I8", "HI_U8", "LO_I8", "LO_U8"] in def LOAD_D16_ # name : HalfLoadNode;
+def LOAD_D16_HI : HalfLoadNode<load, 16>;
+def LOAD_D16_LO : HalfLoadNode<load, 0>;
+def LOAD_D16_HI_I8 : HalfLoadNode<sextload, 16>;
+def LOAD_D16_HI_U8 : HalfLoadNode<load, 16>;
+def LOAD_D16_LO_I8 : HalfLoadNode<sextload, 0>;
+def LOAD_D16_LO_U8 : HalfLoadNode<load, 0>;
 def STORE_MSKOR : R600Node<[MayStore]>;
 def LOAD_CONSTANT : RetiredNode<[MayLoad]>;
 foreach name = ["STORE_FORMAT", "STORE_FORMAT_D16", "LOAD_FORMAT", "LOAD_FORMAT_D16"] in def TBUFFER_ # name : FormattedNode;

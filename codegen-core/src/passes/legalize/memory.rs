@@ -120,7 +120,7 @@ impl Legalizer<'_> {
         let is_unit = |field: &Field| {
             field.offset.is_multiple_of(8)
                 && field.bits.is_power_of_two()
-                && field.bits >= self.word_bits().unwrap_or(8)
+                && self.word_bits().map_or(field.bits >= 8, |word| field.bits >= word.max(field.ty.bits()))
                 && self.is_aligned(access, field.offset / 8, field.bits)
         };
         // Fields that share a byte, or that are adjacent and no units by themselves, are covered together.
