@@ -15,7 +15,7 @@
 ; check: global_load_b32
 ; check: is_volatile:
 ; check: global_load_b32
-; count: 2 s_load_b32
+; count: 2 s_load_b32 s
 target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @before_a_store(ptr addrspace(1) %p, ptr addrspace(1) %q) {
   %x = load i32, ptr addrspace(1) %p

@@ -1,7 +1,8 @@
 ; Each access moves exactly its bytes, in global memory at any alignment.
 ; compile: -mcpu=gfx1100
 ; check: odd_integer:
-; check: global_store_b96
+; check: global_store_b64
+; check: global_store_b32
 ; check: bytes:
 ; check: global_load_b64
 ; check: global_store_b64
