@@ -11,7 +11,7 @@ use super::joins::{Joins, Parting};
 use super::waterfall;
 use crate::Context;
 use crate::analysis::nest::Nest;
-use crate::ir::{Block, Body, Flags, Value, op};
+use crate::ir::{Block, Body, Flags, Type, Value, op};
 use crate::target::Properties;
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub fn run(body: &mut Body, cx: &Context) -> Outcome {
         cx,
         nest,
         first_use: vec![0; values],
-        uses: Vec::with_capacity(2 * values),
+        uses: Vec::with_capacity(values / 2),
         homes: vec![Block::ENTRY; values],
         values: Vec::new(),
         loops: Vec::new(),
@@ -36,7 +36,7 @@ pub fn run(body: &mut Body, cx: &Context) -> Outcome {
         joins: Joins::new(blocks),
         outcome: Outcome::default(),
     };
-    spread.find_sources();
+    spread.walk();
     loop {
         if let Some(value) = spread.values.pop() {
             spread.reach_users(value, |_| true);
@@ -67,31 +67,31 @@ struct Spread<'a> {
 }
 
 impl Spread<'_> {
-    fn find_sources(&mut self) {
+    /// Marks what follows from the order of the blocks alone, and lists the uses that may still matter.
+    fn walk(&mut self) {
         self.uses.push((Value::new(0), 0));
         for block in self.body.blocks.keys() {
             for index in 0..self.body.blocks[block].insts.len() {
                 let inst = self.body.blocks[block].insts[index];
                 self.homes[inst.index()] = block;
-                for &operand in self.body.operands(inst) {
-                    let next = std::mem::replace(&mut self.first_use[operand.index()], self.uses.len() as u32);
-                    self.uses.push((inst, next));
+                // What an earlier run concluded from a branch has to be concluded again.
+                if self.body.ty(inst) == Type::VOID {
+                    self.body[inst].flags.remove(Flags::PER_LANE);
                 }
-                let is_pinned = matches!(self.body[inst].opcode, op::ENTRY | op::PINNED);
-                if is_pinned {
-                    self.values.extend(self.body.results(inst).filter(|&result| self.body.is_per_lane(result)));
-                    continue;
-                }
-                // An earlier run's marks are found again, which also repeats what follows from them.
-                let was_marked = self.body.is_per_lane(inst) && self.body.result_count(inst) > 0;
-                if self.body.is_per_lane(inst) {
-                    self.body
-                        .results(inst)
-                        .chain([inst])
-                        .for_each(|value| self.body[value].flags.remove(Flags::PER_LANE));
-                }
-                if was_marked || self.is_source(inst) {
+                let is_choosy = waterfall::has_uniform_operands(self.body, self.cx, inst);
+                if self.is_source(inst) {
                     self.mark(inst);
+                }
+                for position in 0..self.body.operands(inst).len() {
+                    let operand = self.body.operand(inst, position);
+                    if self.body.is_per_lane(inst) && !is_choosy {
+                        break;
+                    } else if self.body.is_per_lane(operand) {
+                        self.reach(inst, operand);
+                    } else if !self.body[operand].is_leaf() {
+                        let next = std::mem::replace(&mut self.first_use[operand.index()], self.uses.len() as u32);
+                        self.uses.push((inst, next));
+                    }
                 }
             }
         }
@@ -104,8 +104,9 @@ impl Spread<'_> {
             |space| space == target.tables.generic_space || target.space(space).is_none_or(|space| space.private);
         properties.contains(Properties::DIVERGENT)
             || properties.contains(Properties::MAY_LOAD)
+                && node.opcode != op::PINNED
                 && !properties.contains(Properties::UNIFORM)
-                && self.body.result_count(inst) > 0
+                && node.ty != Type::VOID
                 && (properties.contains(Properties::MAY_STORE)
                     || properties.contains(Properties::HAS_ACCESS) && may_be_private(node.access().space()))
     }
@@ -114,7 +115,7 @@ impl Spread<'_> {
         for result in self.body.results(inst) {
             if !self.body.is_per_lane(result) {
                 self.body[result].flags.insert(Flags::PER_LANE);
-                self.values.push(result);
+                self.values.extend((self.first_use[result.index()] != 0).then_some(result));
             }
         }
         self.body[inst].flags.insert(Flags::PER_LANE);
@@ -126,24 +127,29 @@ impl Spread<'_> {
         while next != 0 {
             let user;
             (user, next) = self.uses[next as usize];
-            let (opcode, home) = (self.body[user].opcode, self.homes[user.index()]);
-            if !is_affected(home) {
-                continue;
+            if is_affected(self.homes[user.index()]) {
+                self.reach(user, value);
             }
-            if waterfall::uniform_operands(self.body, self.cx, user)
-                .any(|index| self.body.operand(user, index) == value)
-            {
-                self.outcome.needs_waterfall = true;
-            } else if self.body.is_per_lane(user)
-                || opcode == op::PINNED
-                || self.cx.target.properties(opcode).contains(Properties::UNIFORM)
-            {
-                continue;
-            }
-            self.mark(user);
-            if opcode == op::BRCOND {
-                self.branches.push(home);
-            }
+        }
+    }
+
+    /// `user` has the divergent operand `value`.
+    #[inline]
+    fn reach(&mut self, user: Value, value: Value) {
+        let (body, opcode) = (&*self.body, self.body[user].opcode);
+        if waterfall::has_uniform_operands(body, self.cx, user)
+            && waterfall::uniform_operands(body, self.cx, user).any(|index| body.operand(user, index) == value)
+        {
+            self.outcome.needs_waterfall = true;
+        } else if body.is_per_lane(user)
+            || opcode == op::PINNED
+            || self.cx.target.properties(opcode).contains(Properties::UNIFORM)
+        {
+            return;
+        }
+        self.mark(user);
+        if opcode == op::BRCOND {
+            self.branches.push(self.homes[user.index()]);
         }
     }
 

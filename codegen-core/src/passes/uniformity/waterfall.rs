@@ -10,8 +10,14 @@ use crate::analysis::split;
 use crate::ir::{Block, Body, Builder, CondCode, Flags, Opcode, Replacements, Type, Value, op, ty};
 use crate::machine::{Pin, Role};
 
-/// The positions of the operands that have to be uniform. A lane mask is one value for the wave as it is.
+/// A quick test. If it fails, there are no [`uniform_operands`].
 #[inline]
+pub fn has_uniform_operands(body: &Body, cx: &Context, inst: Value) -> bool {
+    let opcode = body[inst].opcode;
+    opcode == op::PINNED || cx.target.node(opcode).is_some_and(|info| !info.uniform_operands.is_empty())
+}
+
+/// The positions of the operands that have to be uniform. A lane mask is one value for the wave as it is.
 pub fn uniform_operands<'a>(body: &'a Body, cx: &'a Context, inst: Value) -> impl Iterator<Item = usize> + 'a {
     let (node, target) = (&body[inst], cx.target);
     let listed = target.node(node.opcode).map_or(&[][..], |info| info.uniform_operands);
