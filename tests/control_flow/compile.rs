@@ -133,14 +133,7 @@ pub fn select(body: &mut Body, target: &Subtarget) -> Vec<Operation> {
 
 /// Assigns registers. Pure operations then pass for moves, so that they may come to run with no lanes.
 pub fn allocate(function: &mut Function, target: &Subtarget, operations: &[Operation]) {
-    let tables = Tables {
-        alignments: data::tuple_alignment::ALL,
-        moves: data::register_move::ALL,
-        swaps: data::swap::ALL,
-        lane_spills: data::lane_spill::ALL,
-        overflows: data::overflow::ALL,
-        stack_spills: data::stack_spill::ALL,
-    };
+    let tables = Tables { moves: data::register_move::ALL, swaps: data::swap::ALL, ..Tables::default() };
     let mut sizes = Demand::default();
     (sizes[target.bank_for(false)], sizes[target.bank_for(true)]) = (100, 250);
     allocate::run(function, target, &tables, &Budget { sizes, limit: sizes, step: &|_| sizes }, true).unwrap();

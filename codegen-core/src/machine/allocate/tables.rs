@@ -3,6 +3,7 @@
 use crate::machine::{Bank, Sequence};
 use crate::target::PredicateId;
 
+#[derive(Default)]
 pub struct Tables {
     pub alignments: &'static [&'static TupleAlignment],
     pub moves: &'static [&'static Move],
