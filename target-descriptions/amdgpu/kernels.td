@@ -106,7 +106,7 @@ class EntryValue<list<SDNode> node, string attribute, ValueType type, list<int> 
   int Setting = 1;
   bit IsUser = false;
   bit IsSystem = false;
-  bit IsAlwaysOn = false;
+  bit IsAlwaysOn = false;    // A kernel has it whatever its attributes say.
   list<int> InKernels = [];  // The register of one that is neither.
   list<int> Everywhere = []; // A register that holds it for as long as the wave runs.
 
@@ -144,7 +144,8 @@ foreach i = [0, 1, 2] in {
     def GROUP_IN_TTMP_ # i : EntryValue<group, no_group, i32, [!add(12, i)]>;
   }
 
-  let Field = [KD_LAST_ITEM_AXIS], Setting = i, InKernels = [VGPR.First], Shift = !mul(10, i), Bits = 10, ItemAxis = [i] in
+  let Field = [KD_LAST_ITEM_AXIS], Setting = i, InKernels = [VGPR.First], Shift = !mul(10, i), Bits = 10, ItemAxis = [i],
+      IsAlwaysOn = !eq(i, 0) in
   def ITEM_ # i : EntryValue<[!cast<SDNode>("workitem_id_" # axis)], "amdgpu-no-workitem-id-" # axis, i32,
                              [!add(VGPR.First, 31)]>;
 }

@@ -134,16 +134,14 @@ impl Saves {
     fn new(function: &mut Function, cx: &Context, stack: &StackModel, makes_calls: bool) -> Result<Saves> {
         let [mut written, mut named, mut clobbered, mut returned] = [RegisterSet::default(); 4];
         for inst in function.insts() {
-            let registers = |operands: &[Operand]| {
-                operands.iter().flat_map(|operand| operand.registers()).collect::<smallvec::SmallVec<[Register; 16]>>()
+            let add = |set: &mut RegisterSet, operands: &[Operand]| {
+                operands.iter().flat_map(|operand| operand.registers()).for_each(|register| set.insert(register));
             };
-            registers(function.all(inst)).into_iter().for_each(|register| named.insert(register));
+            add(&mut named, function.all(inst));
             match inst.opcode {
                 op::ENTRY => {}
-                op::RET => {
-                    registers(function.operands(inst)).into_iter().for_each(|register| returned.insert(register))
-                }
-                _ => registers(function.results(inst)).into_iter().for_each(|register| written.insert(register)),
+                op::RET => add(&mut returned, function.operands(inst)),
+                _ => add(&mut written, function.results(inst)),
             }
             if let Some(pins) = function.pins_of(inst) {
                 clobbered = clobbered | pins.clobbers;

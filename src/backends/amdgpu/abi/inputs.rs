@@ -102,19 +102,11 @@ impl HiddenInputs for Inputs<'_> {
             let Some(register) = passed_in(value).filter(|&at| passed.iter().all(|earlier| earlier.0 != at)) else {
                 continue;
             };
+            let mut sharers = entry_values(self.cx.target).filter(|other| other.in_functions == value.in_functions);
+            let holder = sharers.find_map(|other| self.holder(out, other));
             // A kernel does not ask for an id that can only be 0.
-            let is_zero =
-                |other: &EntryValue| other.in_functions == value.in_functions && self.arrives_in(other).is_none();
-            match self.holder(out, value) {
-                Some(holder) => passed.push((register, holder)),
-                None if !value.item_axis.is_empty() => {
-                    let mut sharers =
-                        entry_values(self.cx.target).filter(|other| other.in_functions == value.in_functions);
-                    let holder = sharers.find(|other| !is_zero(other)).and_then(|other| self.holder(out, other));
-                    passed.push((register, holder.unwrap_or_else(|| out.body.zero(ty::I32))));
-                }
-                None => {}
-            }
+            let holder = holder.or_else(|| (!value.item_axis.is_empty()).then(|| out.body.zero(ty::I32)));
+            passed.extend(holder.map(|holder| (register, holder)));
         }
         passed
     }

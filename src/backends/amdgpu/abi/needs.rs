@@ -115,7 +115,8 @@ pub fn compute(
             let queue = Needs::hidden(|argument| std::ptr::eq(argument, &hidden_argument::HIDDEN_QUEUE));
             own = own | ((Needs::hidden_pointer() | queue) - Needs::given_up(function));
         }
-        given_up[*id] = Needs::given_up(function);
+        given_up[*id] =
+            Needs::given_up(function) - Needs::values(|value| value.is_always_on && unit.is_kernel(function));
         // LLVM infers nothing about such a function, so its kernel lists every hidden argument.
         if function.attributes.flags.contains(FunctionFlags::OPT_NONE) {
             own = own | ((Needs::hidden_pointer() | Needs::hidden(|_| true)) - given_up[*id]);
