@@ -6,7 +6,7 @@ use rustc_apfloat::{Float, FloatConvert};
 use smallvec::SmallVec;
 
 use crate::explain::Maker;
-use crate::ir::{Body, Kind, Node, Opcode, Type, Value, ty};
+use crate::ir::{Body, Kind, Node, Opcode, Type, Value, op, ty};
 use crate::target::{Execution, PredicateId};
 use crate::{Context, Result};
 
@@ -115,6 +115,7 @@ impl Fired {
                     let bits = (0..ty.lanes().max(1)).fold(0, |bits, i| bits | lane << (i * ty.element_bits()));
                     values.push(body.imm(ty, bits));
                 }
+                Step::Node { opcode: op::UNDEF, results: &[ty], .. } => values.push(body.undef(resolve(body, ty))),
                 Step::Node { opcode, results, operands, like } => {
                     let results: SmallVec<[Type; 8]> = results.iter().map(|&ty| resolve(body, ty)).collect();
                     let operands: Values = operands.iter().map(|&index| values[usize::from(index)]).collect();

@@ -36,6 +36,10 @@ class WideProduct<list<int> opcodes, SDNode node>
 def V_MAD_U64_U32 : WideProduct<[0x1e8, 0x2fe, 0x2fe], MAD_U64_U32>, OnGfx12<"v_mad_co_u64_u32">;
 def V_MAD_I64_I32 : WideProduct<[0x1e9, 0x2ff, 0x2ff], MAD_I64_I32>, OnGfx12<"v_mad_co_i64_i32">;
 
+def word_multiply_add : Pat<(add (mul:$n i32:$a, $b), $c),
+                            (subregister (V_MAD_U64_U32 $a, $b, (register_tuple $c, (undef))), 0),
+                            [NIsUsedOnce, (per_lane $n)]>;
+
 def V_PK_MUL_LO_U16 : OnPackedI16<[0x01, 0x01, 0x01], (mul $a, $b)>;
 def V_PK_MAD_U16 : VOP3P<[0x09, 0x09, 0x09], [VgprV2I16], [PackedI16, PackedI16, PackedI16], [(add (mul:$n $a, $b), $c)]>,
                    Provided<NIsWorthFolding>;
