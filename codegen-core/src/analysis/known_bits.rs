@@ -1,7 +1,8 @@
 //! The bits of each integer that are certainly 0.
 //!
-//! Needs blocks in reverse postorder. It is one forward walk at a constant cost for each node, so nothing is known of a
-//! value that comes round a loop. No fact rests on a flag such as `nuw`, and so none is lost when flags are dropped.
+//! Needs blocks in reverse postorder. It is one forward walk at a constant cost for each node, so of a value that comes
+//! round a loop only the low zeros of a counter are known. No fact rests on a flag such as `nuw`, and so none is lost when
+//! flags are dropped.
 
 use cranelift_entity::EntityRef;
 
@@ -53,7 +54,7 @@ fn transfer(body: &Body, cx: &Context, table: &[u64], value: Value) -> u64 {
         op::UMIN => (ones(0) | ones(1)) & up_to(ones(0).min(ones(1))),
         op::SMAX => (ones(0) | ones(1)) & (ones(0) & ones(1) | !(1 << (bits - 1))),
         op::SELECT => ones(1) | ones(2),
-        op::PHI => (0..operands.len()).fold(0, |all, index| all | ones(index)),
+        op::PHI => merged(body, table, inst),
         // The largest operands carry wherever any do.
         op::ADD => ones(0) | ones(1) | ones(0).wrapping_add(ones(1)),
         op::SUB => from_lowest(ones(0) | ones(1)),
@@ -87,6 +88,20 @@ fn transfer(body: &Body, cx: &Context, table: &[u64], value: Value) -> u64 {
             _ => u64::MAX,
         },
     }
+}
+
+/// The bits of a phi that may be 1. A counter keeps the low zeros that its start and its step have in common.
+fn merged(body: &Body, table: &[u64], phi: Value) -> u64 {
+    let (mut ones, mut counts) = (0, false);
+    for &operand in body.operands(phi) {
+        let term = match *body.operands(operand) {
+            [from, step] if from == phi && body[operand].opcode == op::ADD => step,
+            _ => operand,
+        };
+        counts |= term != operand;
+        ones |= possible_ones(body, table, term);
+    }
+    if counts { from_lowest(ones) } else { ones }
 }
 
 /// The alignment that an attribute promises for the pointer that `load` reads from a parameter's slot.

@@ -28,6 +28,7 @@ def : Legal<[sext_inreg], WordIntegers>;
 defm low_bits_extended : SignedField<(sext_inreg IntOfWord:$a, imm:$c), BitZero, BitsC, [(less $c, 32)]>;
 def whole_word_extended : Pat<(sext_inreg i32:$a, 32), (value $a)>;
 defm low_bits_widened : SignedField<(i32 (sext (sext_inreg i16:$a, imm:$c))), BitZero, BitsC>;
+defm half_extended : SignedField<(sext_inreg (i32 (zext i16:$a)), imm:$c), BitZero, BitsC, [(at_most $c, 16)]>;
 defm field_extended : SignedField<(sext_inreg (srl IntOfWord:$a, imm:$b), imm:$c), BitB, BitsC, CIsInsideA>;
 defm shifts_extend : SignedField<(sra (shl IntOfWord:$a, imm:$b), imm:$c), (sub $c, $b), (sub BitsOfA, $c),
                                  [(less 0, $b), (at_most $b, $c), (less $c, BitsOfA)]>;

@@ -18,8 +18,9 @@ def double_to_half : Expand<(f16 (fptrunc f64:$a)),
                             (fptrunc (f32 (fptrunc (f64 (register_tuple (i32 0), (or HighWordA, (umin LowWordA, 1)))))))>;
 
 // With the shift last, a store or a pair can take the high half where it is.
-def shift_after_select : Combine<(select $c, imm:$b, (srl i32:$a, 16)), (srl (select $c, (const (shl $b, 16)), $a), 16),
-                                 [(equal $b, 0x7fff)]>;
+def shift_after_select : Combine<(select $c, 0x7fff, (srl i32:$a, 16)), (srl (select $c, 0x7fff0000, $a), 16)>;
+def shift_after_short_select : Combine<(select $c, 0x7fff, (i16 (trunc (srl i32:$a, 16)))),
+                                       (trunc (srl (select $c, 0x7fff0000, $a), 16))>;
 
 //===--- Rounding to odd, on the way to bfloat ---===//
 

@@ -85,6 +85,8 @@ def mixed_factor : Pat<(fma:$n WidenedA, $b, $c), (amd_fma_mix $a, $b, $c), [NIs
 def mixed_addend : Pat<(fma:$n $b, $c, WidenedA), (amd_fma_mix $b, $c, $a), [NIsPerLane]>;
 def mixed_sum : Pat<(fadd:$n WidenedA, $c), (amd_fma_mix $a, "1.0", $c), [NIsPerLane, (one_use $a)]>;
 def mixed_product : Pat<(fmul:$n WidenedA, $b), (amd_fma_mix $a, $b, (fneg "0.0")), [NIsPerLane, (one_use $a)]>;
+def V_FMA_MIXLO_F16 : VOP3P_MIX<[0x21, 0x21, 0x21], [VgprF16], [MixedF32, MixedF32, MixedF32], [(fptrunc (fma:$n $a, $b, $c))]>,
+                      Provided<[NIsUsedOnce, NIsPerLane, (allows_contraction $n)]>;
 def high_lane_widened : Pat<(f32 (fpext:$n (extract_element v2f16:$a, 1))),
                             (amd_fma_mix (fpext (f16 (extract_element $a, (i32 1)))), "1.0", (fneg "0.0")), [NIsPerLane]>;
 

@@ -86,6 +86,7 @@ def wide_cttz : Expand<(cttz i64:$a), (zext (umin (FFBL_B32 LowWordA), (add (ctt
 //===--- Shifts ---===//
 
 defvar CountsAWord = (and $c, 32);
+defvar CountIsInWord = [(fits_unsigned $c, 5)];
 defvar CountInWord = (i32 (const (and $c, 31)));
 def shl_by_a_word : Combine<(shl i64:$a, imm:$c), (register_tuple (i32 0), (shl LowWordA, CountInWord)), [CountsAWord]>;
 def srl_by_a_word : Combine<(srl i64:$a, imm:$c), (zext (srl HighWordA, CountInWord)), [CountsAWord]>;
@@ -94,6 +95,13 @@ def sra_of_extension : Combine<(sra (i64 (sext i32:$a)), imm:$c), (sext (sra $a,
 // This is how an index is often scaled.
 def sra_of_high_word : Combine<(sra (i64 (register_tuple 0, i32:$a)), imm:$c), (shl (sext $a), (const (sub 32, $c))),
                                [(less 0, $c), (less $c, 32)]>;
+
+def low_word_of_left_shift : Combine<(i32 (subregister (shl i64:$a, imm:$c), 0)), (shl LowWordA, CountInWord), CountIsInWord>;
+def high_word_of_left_shift : Combine<(i32 (subregister (shl i64:$a, imm:$c), 1)),
+                                      (fshl HighWordA, LowWordA, CountInWord), CountIsInWord>;
+def low_word_of_right_shift : Combine<(i32 (subregister (srl i64:$a, imm:$c), 0)),
+                                      (fshr HighWordA, LowWordA, CountInWord), CountIsInWord>;
+def high_word_of_right_shift : Combine<(i32 (subregister (srl i64:$a, imm:$c), 1)), (srl HighWordA, CountInWord), CountIsInWord>;
 
 def wide_fshr_within_word : Expand<(fshr i64:$a, $b, imm:$c),
   (register_tuple (fshr HighWordB, LowWordB, CountInWord), (fshr LowWordA, HighWordB, CountInWord)),
@@ -167,6 +175,9 @@ multiclass WideProductWith<dag crossed, list<dag> guards> {
                                                   (S_MUL_HI_U32 LowWordA, LowWordB), crossed>.Dag, guards>;
   def _vector : Pat<(mul i64:$a, $b), LongProduct<(i32 (subregister whole, 0)), (subregister whole, 1), crossed>.Dag,
                     guards>;
+  defvar sum = (V_MAD_U64_U32 LowWordA, LowWordB, $c);
+  def _sum : Pat<(add (mul:$n i64:$a, $b), $c), LongProduct<(i32 (subregister sum, 0)), (subregister sum, 1), crossed>.Dag,
+                 guards # [NIsUsedOnce, (per_lane $n)]>;
 }
 defm product_by_word : WideProductWith<OneCrossProduct, [BFitsWord]>;
 defm wide_product : WideProductWith<BothCrossProducts, []>;

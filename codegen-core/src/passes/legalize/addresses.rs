@@ -255,7 +255,7 @@ impl Legalizer<'_> {
         match node.opcode {
             op::OR | op::XOR => node.flags.contains(Flags::DISJOINT) || a & b == 0,
             _ if !is_extended || node.flags.contains(promise) => true,
-            op::ADD => a + b <= limit.into(),
+            op::ADD => a & b == 0 || a + b <= limit.into(),
             op::MUL => a * b <= limit.into(),
             op::SHL => b < 64 && a << b <= limit.into(),
             _ => false,

@@ -1,5 +1,7 @@
 //! A phi becomes one phi for each register of its type. Those of a loop's header get their operands after the walk.
 
+use cranelift_entity::EntityRef;
+
 use super::Legalizer;
 use crate::Result;
 use crate::ir::{Block, Value, op};
@@ -38,7 +40,8 @@ impl Legalizer<'_> {
                 [first, rest @ ..] if !is_header && rest.iter().all(|other| other == first) => *register = *first,
                 _ => {
                     self.body.blocks[block].insts.push(*register);
-                    if !is_header {
+                    // A header's operands are still those of the source, which say enough of an integer that stays.
+                    if !is_header || *register == source && self.sources[source.index()].ty.is_int() {
                         self.record_known_bits(*register);
                     }
                 }
