@@ -17,10 +17,13 @@ def half_to_double : Expand<(f64 (fpext f16:$a)), (fpext (f32 (fpext $a)))>;
 def double_to_half : Expand<(f16 (fptrunc f64:$a)),
                             (fptrunc (f32 (fptrunc (f64 (register_tuple (i32 0), (or HighWordA, (umin LowWordA, 1)))))))>;
 
-// With the shift last, a store or a pair can take the high half where it is.
-def shift_after_select : Combine<(select $c, 0x7fff, (srl i32:$a, 16)), (srl (select $c, 0x7fff0000, $a), 16)>;
-def shift_after_short_select : Combine<(select $c, 0x7fff, (i16 (trunc (srl i32:$a, 16)))),
-                                       (trunc (srl (select $c, 0x7fff0000, $a), 16))>;
+// A bfloat is rounded in the high half. With the shift last, a store or a pair can take it from there.
+defvar SelectedHighHalf = (srl (select $c, (const (shl $b, 16)), $a), 16);
+defvar HighHalfOfA = (i16 (trunc (srl i32:$a, 16)));
+def shift_after_select : Combine<(select $c, imm:$b, (srl i32:$a, 16)), SelectedHighHalf, [(fits_unsigned $b, 16)]>;
+def shift_after_short_select : Combine<(select $c, imm:$b, HighHalfOfA), (trunc SelectedHighHalf)>;
+def shift_after_bfloat_select : Combine<(select $c, imm:$b, (bf16 (bitcast HighHalfOfA))),
+                                        (bitcast (i16 (trunc SelectedHighHalf)))>;
 
 //===--- Rounding to odd, on the way to bfloat ---===//
 
