@@ -116,12 +116,14 @@ impl Lowering<'_> {
             return Ok(None);
         }
 
+        // A register that carries an argument has no room for anything else, even if the callee preserves it.
+        let carriers: RegisterSet = assignment.registers().collect();
         let registers = assignment.results.unwrap_or_default();
         let banks = self.cx.target.tables.banks.iter();
         let all: RegisterSet = banks.flat_map(|bank| bank.first..bank.first + bank.count).map(Register).collect();
         let kept = rules.preserved() - self.stack.return_address.registers().chain(registers.iter().copied()).collect();
         let results = registers.iter().map(|&register| Pin::At(register, 1)).collect();
-        let pins = Pins { role: Role::Call, results, operands, clobbers: all - kept };
+        let pins = Pins { role: Role::Call, results, operands, clobbers: (all - kept) | carriers };
         let words = self.pinned(op::PINNED, pins, &vec![ty::I32; registers.len()], &values);
         Ok(match in_memory {
             Some(address) => Some(self.out.load_at(result, address, 0, self.whole(result))),
