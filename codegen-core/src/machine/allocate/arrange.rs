@@ -139,7 +139,8 @@ impl Arranger<'_> {
             let present = state.position(bank, run.units[0]);
             let start = match run.pin {
                 Some(pin) => pin,
-                None if self.is_packing => starts.first()?,
+                // What dies here leaves the registers that are not clobbered to what survives.
+                None if self.is_packing => (starts & self.clobbered.runs(run.units.len())).or_else(starts).first()?,
                 None if starts.contains(present) && cost(present) < MOVE => present,
                 None => starts.iter().min_by_key(|&start| cost(start))?,
             };

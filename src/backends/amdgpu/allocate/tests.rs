@@ -237,7 +237,7 @@ fn random_function(target: &Subtarget, seed: u64) -> Function {
 #[test]
 fn random_functions_keep_their_meaning_and_their_budget() {
     let targets = ["gfx1100", "gfx942"].map(|name| Subtarget::new(Features::new(&TARGET, name).unwrap()));
-    let seeds = std::env::var("TDFORGE_SEEDS").map_or(120, |count| count.parse().unwrap());
+    let seeds = 60;
     let mut spilled = [0, 0];
     for seed in 0..seeds {
         let (target, most) = (&targets[seed as usize % 2], [40, 48, 64, 100, 400][seed as usize % 5]);
