@@ -20,7 +20,8 @@ defvar MaskIsField = [(less 0, $c), (is_low_mask $c), (at_most (add BitB, MaskWi
 defvar CIsInsideA = [(at_most (add BitB, $c), BitsOfA), (less $c, 32)];
 
 defm masked_shift : UnsignedField<(and (srl IntOfWord:$a, imm:$b), imm:$c), BitB, MaskWidth, MaskIsField>;
-defm extended_masked_shift : UnsignedField<(i32 (zext (and (srl i16:$a, imm:$b), imm:$c))), BitB, MaskWidth, MaskIsField>;
+defm extended_masked_shift : UnsignedField<(i32 (zext (and (srl i16:$a, imm:$b), imm:$c))), BitB, MaskWidth,
+                                           MaskIsField>;
 defm extended_shift : UnsignedField<(i32 (zext (srl i16:$a, imm:$b))), (and $b, 15), (sub 16, (and $b, 15))>;
 defm constant_ubfe : UnsignedField<(BFE_U32 $a, imm:$b, imm:$c), BitB, BitsC>;
 

@@ -30,7 +30,8 @@ multiclass VectorComparisons<string type, list<int> group, TypeSet kind, list<Re
                              list<Trait> traits = []> {
   foreach relation = relations in
     def _ # !toupper(relation.Name # "_" # type)
-        : VOPC<!foreach(first, group, !add(first, relation.Offset)), [kind, kind], [(setcc $a, $b, relation.Condition)]>,
+        : VOPC<!foreach(first, group, !add(first, relation.Offset)), [kind, kind],
+               [(setcc $a, $b, relation.Condition)]>,
           Reversed<!foreach(first, group, !add(first, relation.MirrorOffset)),
                    !listsplat("v_cmp_" # relation.Mirror # "_" # type, 3)>, Is<traits>;
 }
@@ -149,6 +150,7 @@ class OppositeCodes<list<list<Member>> pairs> : KeyedTable<[CondCode], CondCode>
 def OppositeOnIntegers : OppositeCodes<[[SETULT, SETUGE], [SETUGT, SETULE]]>;
 def OppositeOnFloats : OppositeCodes<[[SETOEQ, SETUNE], [SETONE, SETUEQ], [SETOLT, SETUGE], [SETOLE, SETUGT],
                                       [SETOGT, SETULE], [SETOGE, SETULT], [SETO, SETUO]]>;
-def negated_comparison : Combine<(xor (setcc AnyInt:$a, $b, $cc), -1), (setcc $a, $b, (const (OppositeOnIntegers $cc)))>;
+def negated_comparison : Combine<(xor (setcc AnyInt:$a, $b, $cc), -1),
+                                 (setcc $a, $b, (const (OppositeOnIntegers $cc)))>;
 def negated_float_comparison : Combine<(xor (setcc AnyFloat:$a, $b, $cc), -1),
                                        (setcc $a, $b, (const (OppositeOnFloats $cc)))>;

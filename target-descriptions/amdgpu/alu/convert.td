@@ -13,9 +13,11 @@ def S_CVT_F32_F16 : ScalarOf1<[-1, 0x69, 0x69], SgprF32, SgprF16, fpext>;
 def S_CVT_F16_F32 : ScalarOf1<[-1, 0x68, 0x68], SgprF16, SgprF32, fptrunc>;
 
 def half_to_double : Expand<(f64 (fpext f16:$a)), (fpext (f32 (fpext $a)))>;
-// The high word, with its last bit set if the low word has any, fits an `f32` wherever an `f16` is neither 0 nor infinite.
+// The high word, with its last bit set if the low word has any, fits an `f32` wherever an `f16` is neither 0 nor
+// infinite.
 def double_to_half : Expand<(f16 (fptrunc f64:$a)),
-                            (fptrunc (f32 (fptrunc (f64 (register_tuple (i32 0), (or HighWordA, (umin LowWordA, 1)))))))>;
+                            (fptrunc (f32 (fptrunc (f64 (register_tuple (i32 0),
+                                                                        (or HighWordA, (umin LowWordA, 1)))))))>;
 
 // A bfloat is rounded in the high half. With the shift last, a store or a pair can take it from there.
 defvar SelectedHighHalf = (srl (select $c, (const (shl $b, 16)), $a), 16);
@@ -40,10 +42,12 @@ defvar AAtTheTop = (shl $a, ZerosAboveA);
 defvar OddLeadingBits = (or (i32 (trunc (srl AAtTheTop, (const (sub BitsOfA, 24))))),
                             (i32 (zext (setcc (shl AAtTheTop, 24), 0, SETNE))));
 def unsigned_to_odd : Expand<(f32 (uitofp_odd WordOrWider:$a)),
-                             (fldexp (uitofp OddLeadingBits), (sub (const (sub BitsOfA, 24)), (i32 (trunc ZerosAboveA))))>;
+                             (fldexp (uitofp OddLeadingBits),
+                                     (sub (const (sub BitsOfA, 24)), (i32 (trunc ZerosAboveA))))>;
 def short_unsigned_to_odd : Expand<(f32 (uitofp_odd $a)), (uitofp $a), [(at_most (active_bits $a), 24)]>;
 defvar OddMagnitude = (f32 (uitofp_odd (abs $a)));
-def signed_to_odd : Expand<(f32 (sitofp_odd WordOrWider:$a)), (select (setcc $a, 0, SETLT), (fneg OddMagnitude), OddMagnitude)>;
+def signed_to_odd : Expand<(f32 (sitofp_odd WordOrWider:$a)),
+                           (select (setcc $a, 0, SETLT), (fneg OddMagnitude), OddMagnitude)>;
 def short_signed_to_odd : Expand<(f32 (sitofp_odd i16:$a)), (sitofp $a)>;
 
 // In `f64` the product of two bfloats is exact, and the sum is on the right side of every tie unless `c` has vanished
@@ -135,9 +139,12 @@ def single_to_wide_signed : Expand<(i64 (fptosi f32:$a)), (sub (xor (fptoui (fab
 
 class PackingConversion<list<int> opcodes, Operand result, TypeSet source, SDNode node>
     : VOP2Or3<opcodes, [result], [source, source], [(node $a, $b)]>;
-def V_CVT_PK_RTZ_F16_F32 : PackingConversion<[0x296, 0x12f, 0x12f], VgprV2F16, ModF32, CVT_PKRTZ_F16_F32>, OnGfx9<"v_cvt_pkrtz_f16_f32">;
-def V_CVT_PK_NORM_I16_F32 : PackingConversion<[0x294, 0x321, 0x321], VgprV2I16, ModF32, CVT_PKNORM_I16_F32>, OnGfx9<"v_cvt_pknorm_i16_f32">;
-def V_CVT_PK_NORM_U16_F32 : PackingConversion<[0x295, 0x322, 0x322], VgprV2I16, ModF32, CVT_PKNORM_U16_F32>, OnGfx9<"v_cvt_pknorm_u16_f32">;
+def V_CVT_PK_RTZ_F16_F32 : PackingConversion<[0x296, 0x12f, 0x12f], VgprV2F16, ModF32, CVT_PKRTZ_F16_F32>,
+    OnGfx9<"v_cvt_pkrtz_f16_f32">;
+def V_CVT_PK_NORM_I16_F32 : PackingConversion<[0x294, 0x321, 0x321], VgprV2I16, ModF32, CVT_PKNORM_I16_F32>,
+    OnGfx9<"v_cvt_pknorm_i16_f32">;
+def V_CVT_PK_NORM_U16_F32 : PackingConversion<[0x295, 0x322, 0x322], VgprV2I16, ModF32, CVT_PKNORM_U16_F32>,
+    OnGfx9<"v_cvt_pknorm_u16_f32">;
 def V_CVT_PK_I16_I32 : PackingConversion<[0x298, 0x324, 0x324], VgprV2I16, SrcI32, CVT_PK_I16_I32>;
 def V_CVT_PK_U16_U32 : PackingConversion<[0x297, 0x323, 0x323], VgprV2I16, SrcI32, CVT_PK_U16_U32>;
 def V_CVT_PK_U8_F32 : VOP3<[0x1dd, 0x226, 0x226], [VgprI32], [ModF32, SrcI32, SrcI32], [(amd_cvt_pk_u8 $a, $b, $c)]>;

@@ -11,10 +11,14 @@ def V_SQRT_F16 : HalfOf1<[0x3e, 0x55, 0x55], amd_sqrt>, SpecialUnit;
 def V_SQRT_F32 : SingleOf1<[0x27, 0x33, 0x33], amd_sqrt>, SpecialUnit;
 def V_SQRT_F64 : DoubleOf1<[0x28, 0x34, 0x34], amd_sqrt>, SpecialUnitOnDoubles;
 
-def V_DIV_SCALE_F32 : VOP3<[0x1e0, 0x2fc, 0x2fc], [VgprF32, LaneMask], [NegF32, NegF32, NegF32], [(DIV_SCALE $a, $b, $c)]>;
-def V_DIV_SCALE_F64 : VOP3<[0x1e1, 0x2fd, 0x2fd], [VgprF64, LaneMask], [NegF64, NegF64, NegF64], [(DIV_SCALE $a, $b, $c)]>, OnDoubles;
-def V_DIV_FMAS_F32 : VOP3<[0x1e2, 0x237, 0x237], [VgprF32], [ModF32, ModF32, ModF32, InVcc], [(DIV_FMAS $a, $b, $c, $f)]>;
-def V_DIV_FMAS_F64 : VOP3<[0x1e3, 0x238, 0x238], [VgprF64], [ModF64, ModF64, ModF64, InVcc], [(DIV_FMAS $a, $b, $c, $f)]>, OnDoubles;
+def V_DIV_SCALE_F32 : VOP3<[0x1e0, 0x2fc, 0x2fc], [VgprF32, LaneMask], [NegF32, NegF32, NegF32],
+                           [(DIV_SCALE $a, $b, $c)]>;
+def V_DIV_SCALE_F64 : VOP3<[0x1e1, 0x2fd, 0x2fd], [VgprF64, LaneMask], [NegF64, NegF64, NegF64],
+                           [(DIV_SCALE $a, $b, $c)]>, OnDoubles;
+def V_DIV_FMAS_F32 : VOP3<[0x1e2, 0x237, 0x237], [VgprF32], [ModF32, ModF32, ModF32, InVcc],
+                          [(DIV_FMAS $a, $b, $c, $f)]>;
+def V_DIV_FMAS_F64 : VOP3<[0x1e3, 0x238, 0x238], [VgprF64], [ModF64, ModF64, ModF64, InVcc],
+                          [(DIV_FMAS $a, $b, $c, $f)]>, OnDoubles;
 def V_DIV_FIXUP_F16 : HalfOf3<[0x207, 0x254, 0x254], (DIV_FIXUP $a, $b, $c)>;
 def V_DIV_FIXUP_F32 : SingleOf3<[0x1de, 0x227, 0x227], (DIV_FIXUP $a, $b, $c)>;
 def V_DIV_FIXUP_F64 : DoubleOf3<[0x1df, 0x228, 0x228], (DIV_FIXUP $a, $b, $c)>;
@@ -67,7 +71,8 @@ defvar FirstRest = (sub $a, (mul FirstEstimate, $b));
 defvar SecondEstimate = (i64 (zext (i32 (fptoui_sat (fmul (f64 (uitofp FirstRest)), LowInverse)))));
 defvar SecondRest = (sub FirstRest, (mul SecondEstimate, $b));
 def wide_quotient : Expand<(udiv i64:$a, $b),
-                           (add FirstEstimate, (zext (add (i32 (trunc SecondEstimate)), OneIfRoomFor<SecondRest>.Dag)))>;
+                           (add FirstEstimate, (zext (add (i32 (trunc SecondEstimate)),
+                                                          OneIfRoomFor<SecondRest>.Dag)))>;
 def wide_remainder : Expand<(urem i64:$a, $b), (sub SecondRest, (select (setcc SecondRest, $b, SETUGE), $b, 0))>;
 
 //===--- Quotients of floats ---===//
@@ -91,7 +96,8 @@ foreach type = [f32, f64] in {
   defvar numerator = (type (DIV_SCALE $a, $b, $a));
   defvar last = LastStep<numerator, (type (DIV_SCALE $b, $b, $a)), !eq(type, f32)>;
   def quotient_ # type : Expand<(fdiv type:$a, $b),
-                                (DIV_FIXUP (DIV_FMAS last.Residual, last.Inverse, last.Estimate, (second numerator)), $b, $a)>;
+                                (DIV_FIXUP (DIV_FMAS last.Residual, last.Inverse, last.Estimate, (second numerator)),
+                                           $b, $a)>;
 }
 
 // An inexact quotient is at least 2^-23 of itself away from a tie, and this one is within about 2^-24.
@@ -110,11 +116,13 @@ defvar PlainLastStep = LastStep<(value $a), (value $b), false>;
 def approximate_quotient_f64 : Expand<(fdiv:$n f64:$a, $b),
   (fma PlainLastStep.Residual, PlainLastStep.Inverse, PlainLastStep.Estimate), [NMayApproximate]>;
 
-// The operands that `DIV_SCALE` gives may need denormals. Mantissas never do, and a denormal quotient is flushed anyway.
+// The operands that `DIV_SCALE` gives may need denormals. Mantissas never do, and a denormal quotient is flushed
+// anyway.
 defvar OfMantissas = LastStep<(amd_mantissa $a), (amd_mantissa $b), true>;
 defvar ExponentOfQuotient = (i32 (sub (amd_exponent $a), (amd_exponent $b)));
 def flushed_quotient : Expand<(fdiv f32:$a, $b),
-  (DIV_FIXUP (fldexp (fma OfMantissas.Residual, OfMantissas.Inverse, OfMantissas.Estimate), ExponentOfQuotient), $b, $a),
+  (DIV_FIXUP (fldexp (fma OfMantissas.Residual, OfMantissas.Inverse, OfMantissas.Estimate), ExponentOfQuotient), $b,
+             $a),
   [(flushes_f32)]>;
 
 //===--- Square roots ---===//
@@ -146,7 +154,8 @@ defvar DoubleRadicand = ScaledRadicand<"1.2882297539194267e-231", 256>;
 defvar FirstRoot = (fmul DoubleRadicand.Dag, (RSQ DoubleRadicand.Dag));
 defvar FirstHalfInverse = (fmul (RSQ DoubleRadicand.Dag), "0.5");
 defvar RootError = (fma (fneg FirstHalfInverse), FirstRoot, "0.5");
-class BetterRoot<dag root> : NewtonStep<DoubleRadicand.Dag, root, root, (fma FirstHalfInverse, RootError, FirstHalfInverse)>;
+class BetterRoot<dag root> : NewtonStep<DoubleRadicand.Dag, root, root,
+                                        (fma FirstHalfInverse, RootError, FirstHalfInverse)>;
 defvar ZeroOrPlusInfinity = 0x260;
 def root_f64 : Expand<(fsqrt f64:$a), (select (FP_CLASS $a, ZeroOrPlusInfinity), $a,
   (fldexp BetterRoot<BetterRoot<(fma FirstRoot, RootError, FirstRoot)>.Dag>.Dag, DoubleRadicand.Undo))>;

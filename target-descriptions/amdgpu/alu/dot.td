@@ -5,11 +5,14 @@ def V_SAD_U8 : OfThreeWords<[0x1d9, 0x222, 0x222], (amd_sad_u8 $a, $b, $c)>;
 def V_SAD_U16 : OfThreeWords<[0x1db, 0x224, 0x224], (amd_sad_u16 $a, $b, $c)>;
 def V_SAD_HI_U8 : OfThreeWords<[0x1da, 0x223, 0x223], (amd_sad_hi_u8 $a, $b, $c)>;
 def V_MSAD_U8 : OfThreeWords<[0x1e4, 0x239, 0x239], (amd_msad_u8 $a, $b, $c)>;
-def V_QSAD_PK_U16_U8 : VOP3<[0x1e5, 0x23a, 0x23a], [EarlyVgprI64], [SrcI64, SrcI32, SrcI64], [(amd_qsad $a, $b, $c)]>, QuarterRate;
-def V_MQSAD_PK_U16_U8 : VOP3<[0x1e6, 0x23b, 0x23b], [EarlyVgprI64], [SrcI64, SrcI32, SrcI64], [(amd_mqsad $a, $b, $c)]>, QuarterRate;
+def V_QSAD_PK_U16_U8 : VOP3<[0x1e5, 0x23a, 0x23a], [EarlyVgprI64], [SrcI64, SrcI32, SrcI64], [(amd_qsad $a, $b, $c)]>,
+    QuarterRate;
+def V_MQSAD_PK_U16_U8 : VOP3<[0x1e6, 0x23b, 0x23b], [EarlyVgprI64], [SrcI64, SrcI32, SrcI64], [(amd_mqsad $a, $b, $c)]>,
+    QuarterRate;
 
 class Dot<list<int> opcodes, Operand result, list<TypeSet> sources, SDNode node, Predicate feature>
-    : VOP3P<opcodes, [result], sources # [Clamp], [(node $a, $b, $c, imm:$saturates)]>, Is<[DotProduct]>, Needs<[feature]> {
+    : VOP3P<opcodes, [result], sources # [Clamp], [(node $a, $b, $c, imm:$saturates)]>, Is<[DotProduct]>,
+    Needs<[feature]> {
   let Modifiers = (modifiers (and $saturates, 1):$clamp);
 }
 class DotOfWords<list<int> opcodes, SDNode node, Predicate feature>
@@ -25,12 +28,14 @@ def V_DOT2_F32_BF16 : Dot<[-1, 0x1a, 0x1a], VgprF32, [SrcV2BF16, SrcV2BF16, SrcF
 
 let MoreTraits = [DotProduct], Needed = [HasDot9] in {
   def V_DOT2_F16_F16 : VOP3<[-1, 0x266, 0x266], [VgprF16], [SrcV2F16, SrcV2F16, SrcF16], [(amd_fdot2_f16 $a, $b, $c)]>;
-  def V_DOT2_BF16_BF16 : VOP3<[-1, 0x267, 0x267], [VgprBF16], [SrcV2BF16, SrcV2BF16, SrcBF16], [(amd_fdot2_bf16 $a, $b, $c)]>;
+  def V_DOT2_BF16_BF16 : VOP3<[-1, 0x267, 0x267], [VgprBF16], [SrcV2BF16, SrcV2BF16, SrcBF16],
+                              [(amd_fdot2_bf16 $a, $b, $c)]>;
 }
 
 // `f` and `g` say which of the factors are signed, in the bits that would negate them.
 def VOP3P_Signs : Layout<64, " $d, $a, $b, $c< neg_lo:[${f#0},${g#0},0]><${clamp?} clamp>",
-    VOP3P_Prefix # LongSources # HighFromHigh # [(VectorRegister $d, 0, 8), (Unsigned $f, 61, 1), (Unsigned $g, 62, 1)]>;
+    VOP3P_Prefix # LongSources # HighFromHigh # [(VectorRegister $d, 0, 8), (Unsigned $f, 61, 1),
+                                                 (Unsigned $g, 62, 1)]>;
 multiclass DotOfEitherSign<list<int> opcodes, SDNode node, SDNode signed_node> {
   def NAME : Vector<VOP3P_Signs, opcodes, [VgprI32], [SrcI32, SrcI32, SrcI32, Imm32, Imm32, Clamp],
                     [(node imm:$a_signed, $a, imm:$b_signed, $b, $c, imm:$saturates)]>,

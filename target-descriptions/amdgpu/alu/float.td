@@ -37,7 +37,8 @@ def V_FMA_DX9_ZERO_F32 : SingleOf3<[-1, 0x209, 0x209], (amd_fma_legacy $a, $b, $
 def V_ADD_F16 : HalfOf2<[0x11f, 0x132, 0x132], fadd>, Commutes;
 def V_SUB_F16 : HalfOf2<[0x120, 0x133, 0x133], fsub>, Reversed<[0x121, 0x134, 0x134], !listsplat("v_subrev_f16", 3)>;
 def V_MUL_F16 : HalfOf2<[0x122, 0x135, 0x135], fmul>, Commutes;
-def V_FMA_F16 : HalfOf3<[0x206, 0x248, 0x248], (fma $a, $b, $c)>, AlsoAs<EitherWay<VOP2_Accumulate, "v_fmac_f16", [-1, 0x36, 0x36]>.Forms>;
+def V_FMA_F16 : HalfOf3<[0x206, 0x248, 0x248], (fma $a, $b, $c)>,
+    AlsoAs<EitherWay<VOP2_Accumulate, "v_fmac_f16", [-1, 0x36, 0x36]>.Forms>;
 
 def V_ADD_F64 : DoubleOf2<[0x280, 0x327, 0x102], fadd>;
 def V_MUL_F64 : DoubleOf2<[0x281, 0x328, 0x106], fmul>;
@@ -76,7 +77,8 @@ defvar WidenedForms = !listflatten(!foreach(sign, [0, NEG], [
                      (f32 (fpext (f16 (extract_element v2f16:$x, 1))))), !or(sign, FROM_HALF, HIGH_HALF)>,
   Modifies<!if(sign, (fneg (f32 (fpext f16:$x))), (f32 (fpext f16:$x))), !or(sign, FROM_HALF)>]));
 def MixedF32 : Modified<[f32], SrcF32, WidenedForms # SignModifiers>;
-def V_FMA_MIX_F32 : VOP3P_MIX<[0x20, 0x20, 0x20], [VgprF32], [MixedF32, MixedF32, MixedF32], [(amd_fma_mix $a, $b, $c)]>;
+def V_FMA_MIX_F32 : VOP3P_MIX<[0x20, 0x20, 0x20], [VgprF32], [MixedF32, MixedF32, MixedF32],
+                              [(amd_fma_mix $a, $b, $c)]>;
 
 // A constant `f16` would have been extended already, so `$h` is in a register.
 defvar WidenedA = (f32 (fpext:$a f16:$h));
@@ -85,10 +87,12 @@ def mixed_factor : Pat<(fma:$n WidenedA, $b, $c), (amd_fma_mix $a, $b, $c), [NIs
 def mixed_addend : Pat<(fma:$n $b, $c, WidenedA), (amd_fma_mix $b, $c, $a), [NIsPerLane]>;
 def mixed_sum : Pat<(fadd:$n WidenedA, $c), (amd_fma_mix $a, "1.0", $c), [NIsPerLane, (one_use $a)]>;
 def mixed_product : Pat<(fmul:$n WidenedA, $b), (amd_fma_mix $a, $b, (fneg "0.0")), [NIsPerLane, (one_use $a)]>;
-def V_FMA_MIXLO_F16 : VOP3P_MIX<[0x21, 0x21, 0x21], [VgprF16], [MixedF32, MixedF32, MixedF32], [(fptrunc (fma:$n $a, $b, $c))]>,
+def V_FMA_MIXLO_F16 : VOP3P_MIX<[0x21, 0x21, 0x21], [VgprF16], [MixedF32, MixedF32, MixedF32],
+                                [(fptrunc (fma:$n $a, $b, $c))]>,
                       Provided<[NIsUsedOnce, NIsPerLane, (allows_contraction $n)]>;
 def high_lane_widened : Pat<(f32 (fpext:$n (extract_element v2f16:$a, 1))),
-                            (amd_fma_mix (fpext (f16 (extract_element $a, (i32 1)))), "1.0", (fneg "0.0")), [NIsPerLane]>;
+                            (amd_fma_mix (fpext (f16 (extract_element $a, (i32 1)))), "1.0", (fneg "0.0")),
+                            [NIsPerLane]>;
 
 //===--- Signs ---===//
 
@@ -99,7 +103,8 @@ multiclass SignIn<ValueType type, int sign> {
   foreach change = [(fneg (xor word, sign)), (fabs (and word, magnitude))] in {
     defvar node = !getdagop<SDNode>(change);
     defvar changed = !getdagarg<dag>(change, 0);
-    def _ # node : Pat<(node type:$a), !if(!eq(type, f64), (register_tuple LowWordA, changed), (subregister changed, 0))>;
+    def _ # node : Pat<(node type:$a),
+                       !if(!eq(type, f64), (register_tuple LowWordA, changed), (subregister changed, 0))>;
   }
 }
 defm half_sign : SignIn<f16, 0x8000>;
@@ -142,8 +147,10 @@ def S_RNDNE_F32 : ScalarOf1<[-1, 0x63, 0x63], SgprF32, SgprF32, froundeven>;
 
 def V_MIN_F16 : HalfOf2<[0x12e, 0x13a, 0x130], amd_fmin>, OnGfx12<"v_min_num_f16">, Commutes;
 def V_MAX_F16 : HalfOf2<[0x12d, 0x139, 0x131], amd_fmax>, OnGfx12<"v_max_num_f16">, Commutes;
-def V_MIN_F32 : VOP2<[0x0a, 0x0f, 0x15], [VgprF32], [ModF32, ModF32], [(amd_fmin $a, $b)]>, OnGfx12<"v_min_num_f32">, Commutes;
-def V_MAX_F32 : VOP2<[0x0b, 0x10, 0x16], [VgprF32], [ModF32, ModF32], [(amd_fmax $a, $b)]>, OnGfx12<"v_max_num_f32">, Commutes;
+def V_MIN_F32 : VOP2<[0x0a, 0x0f, 0x15], [VgprF32], [ModF32, ModF32], [(amd_fmin $a, $b)]>, OnGfx12<"v_min_num_f32">,
+    Commutes;
+def V_MAX_F32 : VOP2<[0x0b, 0x10, 0x16], [VgprF32], [ModF32, ModF32], [(amd_fmax $a, $b)]>, OnGfx12<"v_max_num_f32">,
+    Commutes;
 def V_MIN_F64 : DoubleOf2<[0x282, 0x329, 0x10d], amd_fmin>, OnGfx12<"v_min_num_f64">;
 def V_MAX_F64 : DoubleOf2<[0x283, 0x32a, 0x10e], amd_fmax>, OnGfx12<"v_max_num_f64">;
 def V_PK_MIN_F16 : PackedOf2<[0x11, 0x11, 0x1b], amd_fmin>, OnGfx12<"v_pk_min_num_f16">;
@@ -163,7 +170,8 @@ let Guards = NIsWorthFolding in {
 }
 def V_MED3_F16 : HalfOf3<[0x1fa, 0x24f, 0x232], (FMED3 $a, $b, $c)>, OnGfx12<"v_med3_num_f16">;
 def V_MED3_F32 : SingleOf3<[0x1d6, 0x21f, 0x231], (FMED3 $a, $b, $c)>, OnGfx12<"v_med3_num_f32">;
-def unit_range : Pat<(amd_fmin (amd_fmax:$n f32:$a, "0.0"), "1.0"), (FMED3 $a, "0.0", "1.0"), [NIsUsedOnce, NIsPerLane]>;
+def unit_range : Pat<(amd_fmin (amd_fmax:$n f32:$a, "0.0"), "1.0"), (FMED3 $a, "0.0", "1.0"),
+                     [NIsUsedOnce, NIsPerLane]>;
 
 def V_MINIMUM_F16 : HalfOf2<[-1, -1, 0x367], fminimum>;
 def V_MAXIMUM_F16 : HalfOf2<[-1, -1, 0x368], fmaximum>;

@@ -20,7 +20,8 @@ def extension_masked_out : Pat<(and (i32 (zext i16:$a)), imm:$c), (and RegisterO
 class InWholeWord<dag pattern, dag result> : Pat<pattern, (subregister (i32 result), 0), [NIsUniform]>;
 def scalar_srl_i16 : InWholeWord<(srl:$n i16:$a, $b), (srl (zext $a), (and LowWordB, 31))>;
 def scalar_sra_i16 : InWholeWord<(sra:$n i16:$a, $b), (sra (sext $a), (and LowWordB, 31))>;
-def scalar_field_i16 : Pat<(srl i16:$a, imm:$b), (S_BFE_U32 $a, (const (or (and $b, 15), (shl (sub 16, (and $b, 15)), 16))))>;
+def scalar_field_i16 : Pat<(srl i16:$a, imm:$b),
+                           (S_BFE_U32 $a, (const (or (and $b, 15), (shl (sub 16, (and $b, 15)), 16))))>;
 foreach node = [smin, smax, umin, umax] in
   def scalar_ # node # _i16 : InWholeWord<(node:$n i16:$a, $b), (node (sext $a), (sext $b))>;
 

@@ -5,5 +5,6 @@ defvar CIsBelowBoth = [(less 0, $c), (equal (and (or OnesOfA, OnesOfB), BitsUpTo
 defvar CIsBesideA = [(less 0, $c), (equal (and OnesOfA, $c), 0)];
 
 def low_bits_after_sum : Combine<(add (or i32:$a, imm:$c), $b), (or (add $a, $b), $c), CIsBelowBoth>;
-def low_bits_after_shift : Combine<(shl (or i32:$a, imm:$c), imm:$b), (or (shl $a, $b), (const (shl $c, $b))), CIsBesideA>;
+def low_bits_after_shift : Combine<(shl (or i32:$a, imm:$c), imm:$b), (or (shl $a, $b), (const (shl $c, $b))),
+                                   CIsBesideA>;
 def low_bits_after_product : Combine<(mul (or i32:$a, imm:$c), $b), (add (mul $a, $b), (mul $b, $c)), CIsBesideA>;

@@ -30,7 +30,8 @@ def V_FREXP_EXP_I32_F32 : Conversion<[0x33, 0x3f, 0x3f], VgprI32, ModF32, amd_ex
 def V_FREXP_EXP_I32_F64 : Conversion<[0x30, 0x3c, 0x3c], VgprI32, ModF64, amd_exponent>, OnDoubles;
 
 def short_exponent : Expand<(fldexp SingleOrDouble:$a, i16:$b), (fldexp $a, (i32 (sext $b)))>;
-def wide_exponent : Expand<(fldexp SingleOrDouble:$a, i64:$b), (fldexp $a, (i32 (trunc (smin (smax $b, -4096), 4096))))>;
+def wide_exponent : Expand<(fldexp SingleOrDouble:$a, i64:$b),
+                           (fldexp $a, (i32 (trunc (smin (smax $b, -4096), 4096))))>;
 
 class FloatFields<TypeSet type, dag exponent> : Pat<(ffrexp type:$a), (amd_mantissa $a)> {
   let Results = [(amd_mantissa $a), exponent];

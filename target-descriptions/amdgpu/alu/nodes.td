@@ -1,4 +1,5 @@
-// Arithmetic nodes beyond those of LLVM's enum. A node that no instruction has for its meaning is a step of an expansion.
+// Arithmetic nodes beyond those of LLVM's enum. A node that no instruction has for its meaning is a step of an
+// expansion.
 
 // A condition that all lanes agree on, in SCC. Selection makes it just before its one use.
 def amd_to_scc : PureNode<SDTypeProfile<(outs i1), (ins i1:$a)>, (value $a)>;

@@ -17,7 +17,8 @@ class PairForms<int sign> {
 }
 def amd_splat : PureNode<SDTypeProfile<(outs v2f32), (ins f32:$a)>, (build_vector $a, $a)>;
 def PackedF32 : PackedModified<[v2f32], SrcV2F32,
-                               [Modifies<(amd_splat $x), HIGH_FROM_LOW>] # PairForms<!or(NEG_LOW, NEG_HIGH)>.All # PairForms<0>.All>;
+                               [Modifies<(amd_splat $x), HIGH_FROM_LOW>] # PairForms<!or(NEG_LOW,
+                                   NEG_HIGH)>.All # PairForms<0>.All>;
 
 class OnSinglePairs<list<int> opcodes, int sources, dag meaning>
     : VOP3P<opcodes, [VgprB64], !listsplat(PackedF32, sources), [(v2f32 meaning)]>, Needs<[HasPackedF32]> {

@@ -20,9 +20,12 @@ defvar SumWithCarry = [(add (add $a, $b), CarriedIn),
 defvar DifferenceWithBorrow = [(sub (sub $a, $b), CarriedIn),
                                (or (second (usubo $a, $b)), (second (usubo (sub $a, $b), CarriedIn)))];
 let Selectable = false in {
-  def S_ADD_U32 : SOP2<[0x00, 0x00, 0x00], [SgprI32, InScc], [SgprI32, SgprI32], [(uaddo $a, $b)]>, OnGfx12<"s_add_co_u32">;
-  def S_SUB_U32 : SOP2<[0x01, 0x01, 0x01], [SgprI32, InScc], [SgprI32, SgprI32], [(usubo $a, $b)]>, OnGfx12<"s_sub_co_u32">;
-  def S_ADDC_U32 : SOP2<[0x04, 0x04, 0x04], [SgprI32, InScc], [SgprI32, SgprI32, InScc], SumWithCarry>, OnGfx12<"s_add_co_ci_u32">;
+  def S_ADD_U32 : SOP2<[0x00, 0x00, 0x00], [SgprI32, InScc], [SgprI32, SgprI32], [(uaddo $a, $b)]>,
+      OnGfx12<"s_add_co_u32">;
+  def S_SUB_U32 : SOP2<[0x01, 0x01, 0x01], [SgprI32, InScc], [SgprI32, SgprI32], [(usubo $a, $b)]>,
+      OnGfx12<"s_sub_co_u32">;
+  def S_ADDC_U32 : SOP2<[0x04, 0x04, 0x04], [SgprI32, InScc], [SgprI32, SgprI32, InScc], SumWithCarry>,
+      OnGfx12<"s_add_co_ci_u32">;
   def S_SUBB_U32 : SOP2<[0x05, 0x05, 0x05], [SgprI32, InScc], [SgprI32, SgprI32, InScc], DifferenceWithBorrow>,
                    OnGfx12<"s_sub_co_ci_u32">;
 }
@@ -72,8 +75,10 @@ def S_ASHR_I64 : ScalarWideShift<[0x21, 0x0d, 0x0d], sra>;
 //===--- Fields and counts ---===//
 
 // `b` has the position in its low half and the width in its high half. The meaning holds for a width below 32.
-def S_BFE_U32 : SOP2<[0x25, 0x26, 0x26], [SgprInt], [SgprInt, SgprI32], [(BFE_U32 $a, $b, (srl $b, 16))]>, SetsScc, ByRuleOnly;
-def S_BFE_I32 : SOP2<[0x26, 0x27, 0x27], [SgprInt], [SgprInt, SgprI32], [(BFE_I32 $a, $b, (srl $b, 16))]>, SetsScc, ByRuleOnly;
+def S_BFE_U32 : SOP2<[0x25, 0x26, 0x26], [SgprInt], [SgprInt, SgprI32], [(BFE_U32 $a, $b, (srl $b, 16))]>, SetsScc,
+    ByRuleOnly;
+def S_BFE_I32 : SOP2<[0x26, 0x27, 0x27], [SgprInt], [SgprInt, SgprI32], [(BFE_I32 $a, $b, (srl $b, 16))]>, SetsScc,
+    ByRuleOnly;
 def S_BFM_B32 : ScalarI32<[0x22, 0x2a, 0x2a], (BFM $a, $b)>;
 def S_SEXT_I32_I8 : SOP1<[0x16, 0x0e, 0x0e], [SgprInt], [SgprInt], [(sext_inreg $a, 8)]>;
 def S_SEXT_I32_I16 : SOP1<[0x17, 0x0f, 0x0f], [SgprI32], [SgprI16], [(sext $a)]>;

@@ -5,7 +5,8 @@ def abort_trap : Pat<(trap), (TRAP 2)>;
 def debugger_trap : Pat<(debugtrap), (TRAP 3)>;
 
 // A wave that has been saved and restored may ignore `s_trap 2`. It then interrupts its queue by itself, and halts.
-def SOP1_Message : Layout<32, " $d, $a", [(set 23, 9, 0x17d), (opcode 8, 8), (ScalarRegister $d, 16, 7), (Unsigned $a, 0, 8)]>;
+def SOP1_Message : Layout<32, " $d, $a",
+                          [(set 23, 9, 0x17d), (opcode 8, 8), (ScalarRegister $d, 16, 7), (Unsigned $a, 0, 8)]>;
 let Opaque = "It speaks to the rest of the GPU.", Runs = Anywhere in {
   def S_SENDMSG : SOPP<[0x10, 0x36, 0x36], [Imm32]>, Is<[Message]> { let Reads = [M0]; }
   def S_SENDMSG_RTN_B32 : Scalar<SOP1_Message, [-1, 0x4c, 0x4c], [SgprI32], [Imm32], []>, Is<[Message]>;

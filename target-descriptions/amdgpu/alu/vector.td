@@ -26,7 +26,8 @@ let Cost = 1 in {
   def V_MUL_HI_I32 : LongI32<[0x287, 0x32e, 0x32e], (mulhs $a, $b)>, QuarterRate;
 }
 let Guards = NIsWorthFolding in {
-  def V_MAD_U32_U24 : VOP3<[0x1c3, 0x20b, 0x20b], [VgprInt], [Unsigned24, Unsigned24, SrcInt], [(add (mul:$n $a, $b), $c)]>;
+  def V_MAD_U32_U24 : VOP3<[0x1c3, 0x20b, 0x20b], [VgprInt], [Unsigned24, Unsigned24, SrcInt],
+                           [(add (mul:$n $a, $b), $c)]>;
   def V_MAD_I32_I24 : VOP3<[0x1c2, 0x20a, 0x20a], [VgprI32], [Signed24, Signed24, SrcI32], [(add (mul:$n $a, $b), $c)]>;
 }
 
@@ -41,7 +42,8 @@ def word_multiply_add : Pat<(add (mul:$n i32:$a, $b), $c),
                             [NIsUsedOnce, (per_lane $n)]>;
 
 def V_PK_MUL_LO_U16 : OnPackedI16<[0x01, 0x01, 0x01], (mul $a, $b)>;
-def V_PK_MAD_U16 : VOP3P<[0x09, 0x09, 0x09], [VgprV2I16], [PackedI16, PackedI16, PackedI16], [(add (mul:$n $a, $b), $c)]>,
+def V_PK_MAD_U16 : VOP3P<[0x09, 0x09, 0x09], [VgprV2I16], [PackedI16, PackedI16, PackedI16],
+                         [(add (mul:$n $a, $b), $c)]>,
                    Provided<NIsWorthFolding>;
 
 //===--- Sums ---===//
@@ -54,7 +56,8 @@ def V_LSHL_ADD_U32 : TwoInOne<[0x1fd, 0x246, 0x246], (add (shl:$n $a, $b), $c)>;
 def V_ADD_LSHL_U32 : TwoInOne<[0x1fe, 0x247, 0x247], (shl (add:$n $a, $b), $c)>;
 def V_XAD_U32 : TwoInOne<[0x1f3, 0x245, 0x245], (add (xor:$n $a, $b), $c)>;
 // The meaning holds for a count of at most 4.
-def V_LSHL_ADD_U64 : VOP3<[0x208, -1, -1], [VgprI64], [SrcI64, SrcI32, SrcI64], [(add (shl $a, (zext $b)), $c)]>, ByRuleOnly;
+def V_LSHL_ADD_U64 : VOP3<[0x208, -1, -1], [VgprI64], [SrcI64, SrcI32, SrcI64], [(add (shl $a, (zext $b)), $c)]>,
+    ByRuleOnly;
 
 def V_ADD_CO_U32 : VOP2Or3<[0x119, 0x300, 0x300], [VgprI32, LaneMask], [SrcI32, SrcI32], [(uaddo $a, $b)]>, Commutes;
 def V_SUB_CO_U32 : VOP2Or3<[0x11a, 0x301, 0x301], [VgprI32, LaneMask], [SrcI32, SrcI32], [(usubo $a, $b)]>,
@@ -72,8 +75,10 @@ def subtract_condition : Pat<(add i32:$a, (select:$n $c, -1, 0)), (V_SUB_CO_CI_U
 def V_PK_ADD_U16 : OnPackedI16<[0x0a, 0x0a, 0x0a], (add $a, $b)>;
 def V_PK_SUB_U16 : OnPackedI16<[0x0b, 0x0b, 0x0b], (sub $a, $b)>;
 
-def V_ADD_NC_U32_CLAMP : VectorI32<[0x34, 0x25, 0x25], (uaddsat $a, $b)>, Named<"v_add_nc_u32">, OnGfx9<"v_add_u32">, Clamped;
-def V_SUB_NC_U32_CLAMP : VectorI32<[0x35, 0x26, 0x26], (usubsat $a, $b)>, Named<"v_sub_nc_u32">, OnGfx9<"v_sub_u32">, Clamped;
+def V_ADD_NC_U32_CLAMP : VectorI32<[0x34, 0x25, 0x25], (uaddsat $a, $b)>, Named<"v_add_nc_u32">, OnGfx9<"v_add_u32">,
+    Clamped;
+def V_SUB_NC_U32_CLAMP : VectorI32<[0x35, 0x26, 0x26], (usubsat $a, $b)>, Named<"v_sub_nc_u32">, OnGfx9<"v_sub_u32">,
+    Clamped;
 def V_ADD_NC_I32 : LongI32<[0x29c, 0x326, 0x326], (saddsat $a, $b)>, OnGfx9<"v_add_i32">, Clamped;
 def V_SUB_NC_I32 : LongI32<[0x29d, 0x325, 0x325], (ssubsat $a, $b)>, OnGfx9<"v_sub_i32">, Clamped;
 def V_ADD_NC_U16 : VectorI16<[0x126, 0x303, 0x303], (uaddsat $a, $b)>, OnGfx9<"v_add_u16">, Clamped;
@@ -148,10 +153,12 @@ def V_ASHRREV_I64 : VectorWideShift<[0x291, 0x33e, 0x33e], sra>;
 
 //===--- Fields and counts ---===//
 
-class OnFields<list<int> opcodes, SDNode node> : VOP3<opcodes, [VgprInt], [SrcInt, SrcInt, SrcInt], [(node $a, $b, $c)]>;
+class OnFields<list<int> opcodes, SDNode node> : VOP3<opcodes, [VgprInt], [SrcInt, SrcInt, SrcInt],
+                                                      [(node $a, $b, $c)]>;
 def V_BFE_U32 : OnFields<[0x1c8, 0x210, 0x210], BFE_U32>;
 def V_BFE_I32 : OnFields<[0x1c9, 0x211, 0x211], BFE_I32>;
-def V_BFI_B32 : VOP3<[0x1ca, 0x212, 0x212], [VgprInt], [SrcInt, SrcInt, SrcInt], [(or (and $a, $b), (and (xor $a, -1), $c))]>;
+def V_BFI_B32 : VOP3<[0x1ca, 0x212, 0x212], [VgprInt], [SrcInt, SrcInt, SrcInt],
+                     [(or (and $a, $b), (and (xor $a, -1), $c))]>;
 def V_BFM_B32 : LongI32<[0x293, 0x31d, 0x31d], (BFM $a, $b)>;
 // From gfx11 on the count is a 16-bit operand, which not every constant fits.
 def SmallCount : Coding<[(registers 0, 512, 0), (numbers 0, 64, 0)]>;

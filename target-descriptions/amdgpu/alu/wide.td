@@ -1,8 +1,8 @@
 // 64-bit integers.
 //
 // Logic and counts are split into words by the legalizer, where words that are constants or unused fold away. Sums,
-// products, shifts and extensions stay whole until selection, so that addresses can be matched. A value that is known to
-// fit 32 bits is computed in 32 bits and extended.
+// products, shifts and extensions stay whole until selection, so that addresses can be matched. A value that is known
+// to fit 32 bits is computed in 32 bits and extended.
 
 //===--- Words of a value ---===//
 
@@ -44,7 +44,8 @@ def small_select : Combine<(select $c, i64:$a, $b), (zext (select $c, LowWordA, 
 
 def UnsignedCode : KeyedTable<[CondCode], CondCode> {
   let Rows = [(row SETEQ, SETEQ), (row SETNE, SETNE), (row SETLT, SETULT), (row SETULT, SETULT), (row SETLE, SETULE),
-              (row SETULE, SETULE), (row SETGT, SETUGT), (row SETUGT, SETUGT), (row SETGE, SETUGE), (row SETUGE, SETUGE)];
+              (row SETULE, SETULE), (row SETGT, SETUGT), (row SETUGT, SETUGT), (row SETGE, SETUGE),
+              (row SETUGE, SETUGE)];
   let Partial = true;
 }
 def small_comparison : Combine<(setcc i64:$a, $b, $cc), (setcc LowWordA, LowWordB, (const (UnsignedCode $cc))),
@@ -91,17 +92,20 @@ defvar CountInWord = (i32 (const (and $c, 31)));
 def shl_by_a_word : Combine<(shl i64:$a, imm:$c), (register_tuple (i32 0), (shl LowWordA, CountInWord)), [CountsAWord]>;
 def srl_by_a_word : Combine<(srl i64:$a, imm:$c), (zext (srl HighWordA, CountInWord)), [CountsAWord]>;
 def sra_by_a_word : Combine<(sra i64:$a, imm:$c), (sext (sra HighWordA, CountInWord)), [CountsAWord]>;
-def sra_of_extension : Combine<(sra (i64 (sext i32:$a)), imm:$c), (sext (sra $a, CountInWord)), [(fits_unsigned $c, 5)]>;
+def sra_of_extension : Combine<(sra (i64 (sext i32:$a)), imm:$c), (sext (sra $a, CountInWord)),
+                               [(fits_unsigned $c, 5)]>;
 // This is how an index is often scaled.
 def sra_of_high_word : Combine<(sra (i64 (register_tuple 0, i32:$a)), imm:$c), (shl (sext $a), (const (sub 32, $c))),
                                [(less 0, $c), (less $c, 32)]>;
 
-def low_word_of_left_shift : Combine<(i32 (subregister (shl i64:$a, imm:$c), 0)), (shl LowWordA, CountInWord), CountIsInWord>;
+def low_word_of_left_shift : Combine<(i32 (subregister (shl i64:$a, imm:$c), 0)), (shl LowWordA, CountInWord),
+                                     CountIsInWord>;
 def high_word_of_left_shift : Combine<(i32 (subregister (shl i64:$a, imm:$c), 1)),
                                       (fshl HighWordA, LowWordA, CountInWord), CountIsInWord>;
 def low_word_of_right_shift : Combine<(i32 (subregister (srl i64:$a, imm:$c), 0)),
                                       (fshr HighWordA, LowWordA, CountInWord), CountIsInWord>;
-def high_word_of_right_shift : Combine<(i32 (subregister (srl i64:$a, imm:$c), 1)), (srl HighWordA, CountInWord), CountIsInWord>;
+def high_word_of_right_shift : Combine<(i32 (subregister (srl i64:$a, imm:$c), 1)), (srl HighWordA, CountInWord),
+                                       CountIsInWord>;
 
 def wide_fshr_within_word : Expand<(fshr i64:$a, $b, imm:$c),
   (register_tuple (fshr HighWordB, LowWordB, CountInWord), (fshr LowWordA, HighWordB, CountInWord)),
@@ -147,12 +151,15 @@ multiclass ProductOfWords<dag product, dag a, dag b, list<dag> guards, Instructi
 defvar WordOfA = (value $a);
 defvar WordOfB = (value $b);
 defvar ConstantWord = (i32 (const $b));
-defm unsigned_product : ProductOfWords<(mul:$n i64:$a, $b), LowWordA, LowWordB, BothFitWords, V_MAD_U64_U32, S_MUL_HI_U32>;
+defm unsigned_product : ProductOfWords<(mul:$n i64:$a, $b), LowWordA, LowWordB, BothFitWords, V_MAD_U64_U32,
+                                       S_MUL_HI_U32>;
 defm signed_product : ProductOfWords<(mul:$n (i64 (sext i32:$a)), (sext i32:$b)), WordOfA, WordOfB, [],
                                      V_MAD_I64_I32, S_MUL_HI_I32>;
-defm signed_multiple : ProductOfWords<(mul:$n (i64 (sext i32:$a)), imm:$b), WordOfA, ConstantWord, [(fits_signed $b, 32)],
+defm signed_multiple : ProductOfWords<(mul:$n (i64 (sext i32:$a)), imm:$b), WordOfA, ConstantWord,
+                                      [(fits_signed $b, 32)],
                                       V_MAD_I64_I32, S_MUL_HI_I32>;
-defm signed_by_small : ProductOfWords<(mul:$n (i64 (sext i32:$a)), $b), WordOfA, LowWordB, [(less (active_bits $b), 32)],
+defm signed_by_small : ProductOfWords<(mul:$n (i64 (sext i32:$a)), $b), WordOfA, LowWordB,
+                                      [(less (active_bits $b), 32)],
                                       V_MAD_I64_I32, S_MUL_HI_I32>;
 
 // One instruction takes the place of an extension, a shift and two additions.
@@ -176,7 +183,8 @@ multiclass WideProductWith<dag crossed, list<dag> guards> {
   def _vector : Pat<(mul i64:$a, $b), LongProduct<(i32 (subregister whole, 0)), (subregister whole, 1), crossed>.Dag,
                     guards>;
   defvar sum = (V_MAD_U64_U32 LowWordA, LowWordB, $c);
-  def _sum : Pat<(add (mul:$n i64:$a, $b), $c), LongProduct<(i32 (subregister sum, 0)), (subregister sum, 1), crossed>.Dag,
+  def _sum : Pat<(add (mul:$n i64:$a, $b), $c),
+                 LongProduct<(i32 (subregister sum, 0)), (subregister sum, 1), crossed>.Dag,
                  guards # [NIsUsedOnce, (per_lane $n)]>;
 }
 defm product_by_word : WideProductWith<OneCrossProduct, [BFitsWord]>;
