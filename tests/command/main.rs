@@ -1,6 +1,7 @@
 //! The `tdforge` command as a build calls it: spellings, statuses, messages, and what happens to output files.
 
 mod compile;
+mod explain;
 mod messages;
 mod tblgen;
 
