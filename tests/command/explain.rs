@@ -26,16 +26,15 @@ fn under(listing: &str, line: usize) -> String {
     found
 }
 
-/// The name of the rule that made the first instruction of a line.
+/// The name of the first rule behind the last instruction of a line.
 fn rule_of(listing: &str, line: usize) -> String {
-    let place = under(listing, line).split(" <- ").nth(1).unwrap().to_owned();
-    place.rsplit_once(" (").unwrap().1.split(')').next().unwrap().to_owned()
+    under(listing, line).rsplit(" <- ").next().unwrap().split(" (").next().unwrap().to_owned()
 }
 
 #[test]
 fn each_instruction_stands_under_its_line_with_its_rules() {
     let project = Project::new(&[("a.ll", MODULE)]);
-    for (processor, fused, shift) in [("sm_90", "fma.rn.f32", "shl.b32"), ("gfx1100", "v_fma", "v_lshlrev_b32")] {
+    for (processor, fused, shift) in [("sm_90", "fma.rn.f32", "shl.b32"), ("gfx942", "v_fma", "v_lshlrev_b32")] {
         let listing = project.succeed(&format!("explain -mcpu={processor} a.ll")).output;
         assert!(under(&listing, 3).contains(fused), "{listing}");
         assert_eq!(under(&listing, 2), "", "{listing}");

@@ -24,7 +24,7 @@ fn the_summary_counts_what_is_opaque_and_what_is_rust() {
     let folder = tempfile::tempdir().unwrap();
     let text = r#"def NOP : Instruction<(outs), (ins), "nop", []> { let Opaque = "it takes time"; }"#;
     let summary = toy_with(folder.path(), text).unwrap().summary().unwrap();
-    assert_eq!((summary.instructions, summary.computing_instructions, summary.opaque_instructions), (7, 6, 1));
+    assert_eq!((summary.instructions, summary.computing_instructions, summary.opaque_instructions), (8, 7, 1));
     assert_eq!(summary.rules_with_rust, 1);
 }
 
