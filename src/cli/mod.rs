@@ -2,6 +2,7 @@
 //!
 //! The status is 0 for success, 1 for refused input, whose message goes to standard error, and 2 for a wrong call.
 
+mod check;
 mod compile;
 mod coverage;
 mod explain;
@@ -24,6 +25,8 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 #[derive(Parser)]
 #[command(name = "tdforge", version, about)]
 enum Command {
+    /// Report what is wrong or missing in a back-end description
+    Check(check::Options),
     /// Compile LLVM IR for a GPU
     Compile(compile::Options),
     /// Show the rule behind each output instruction, or why a rule did not fire
@@ -38,6 +41,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let outcome = match Command::parse_from(with_two_dashes(std::env::args_os().collect())) {
+        Command::Check(options) => check::run(&options),
         Command::Compile(options) => compile::run(&options),
         Command::Explain(options) => explain::run(&options),
         Command::Coverage(options) => coverage::run(&options),

@@ -35,7 +35,8 @@
 //! | `?`, or a field that the record lacks | `None` |
 //! | anything | [`Datum`] |
 //!
-//! Four more fields come from the record itself: `$name` (`String`), `$location` ([`Location`]), `$anonymous`
+//! Five more fields come from the record itself: `$name` (`String`), `$location` and `$origin` (each a
+//! [`Location`], as [`Record::location`] and [`Record::origin`] give it), `$anonymous`
 //! (`bool`) and `$classes` (`Vec<String>`). Ask for one with `#[serde(rename = "$name")]`, or with
 //! `#[serde(alias = "$name")]` if the struct is also written as RON, whose identifiers cannot hold a `$`.
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, Location, Report, Result, Warning, did_you_mean};
 use crate::eval::expansion_notes;
-use crate::store::{ClassId, DefId, FieldDecl, Store, Val};
+use crate::store::{ClassId, DefId, Event, FieldDecl, Store, Val};
 use crate::syntax::{Pos, Sources};
 use crate::value::Value;
 
@@ -101,6 +101,13 @@ impl<'r> Record<'r> {
     /// Where the `def` stands, also when a `defm` or loop made the record from it.
     pub fn location(self) -> Location {
         self.records.sources.location(self.data().pos)
+    }
+
+    /// The outermost `defm` that made the record, or else its [`Self::location`].
+    pub fn origin(self) -> Location {
+        let mut events = self.records.store.events(self.data().history);
+        let defm = events.find(|(event, _)| matches!(event, Event::Expanded { .. }));
+        self.records.sources.location(defm.map_or(self.data().pos, |(_, pos)| pos))
     }
 
     /// Whether the record derives from `class`, directly or not.

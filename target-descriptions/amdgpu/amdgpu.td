@@ -37,6 +37,7 @@ include "amdgpu/files.td"
 include "amdgpu/conventions.td"
 include "amdgpu/kernels.td"
 include "amdgpu/calls.td"
+include "amdgpu/refusals.td"
 
 def AMDGPU : Target<"amdgpu"> {
   let Architectures = ["amdgcn"];
@@ -49,4 +50,5 @@ def AMDGPU : Target<"amdgpu"> {
   let GlobalSpace = Global;
   let StackSpace = Scratch;
   let ParameterSpace = Constant;
+  let UnsetBitsAreZero = true;
 }

@@ -4,6 +4,7 @@
 // of a matched constant, a member or an address space is its number, a predicate is whether it holds, and a keyed table
 // looks its operands up. The nodes `add`, `sub`, `mul`, `and`, `or`, `xor`, `shl` and `srl` serve as operators here too.
 
+// What an operator takes as one of its operands.
 class Sort;
 def NumberSort : Sort; // Any expression.
 def ValueSort : Sort;  // The name of a matched value or node.

@@ -1,5 +1,6 @@
 // Calling conventions: where each argument and result goes.
 
+// Which class a `CCAction` is of.
 class CCKind;
 def CCIfTypeKind : CCKind;
 def CCIfIntegerUpToKind : CCKind;
@@ -12,6 +13,7 @@ def CCIfNotInRegKind : CCKind;
 def CCRegisterKind : CCKind;
 def CCStackKind : CCKind;
 
+// One step of a `CallingConv`. Descriptions use the classes that follow.
 class CCAction<CCKind kind> {
   CCKind Kind = kind;
   list<ValueType> Types = [];
@@ -20,11 +22,13 @@ class CCAction<CCKind kind> {
   CCAction Then = ?;
 }
 
+// Takes `action` for a value of one of `types`.
 class CCIfType<list<ValueType> types, CCAction action> : CCAction<CCIfTypeKind> {
   let Types = types;
   let Then = action;
 }
 
+// Takes `action` for an integer of at most `width` bits.
 class CCIfIntegerUpTo<int width, CCAction action> : CCAction<CCIfIntegerUpToKind> {
   let Amount = width;
   let Then = action;

@@ -23,6 +23,7 @@ include "core/memory.td"
 include "core/memory-model.td"
 include "core/conventions.td"
 include "core/target.td"
+include "core/coverage.td"
 
 include "core/expansions.td"
 include "core/combines.td"

@@ -172,6 +172,7 @@ multiclass ExponentByBits<ValueType type, ValueType integer, int fraction, SDNod
     def _ldexp : Expand<(fldexp type:$a, i32:$b), (fptrunc (fldexp (f32 (fpext $a)), $b))>;
   }
 }
+def fldexp_i1 : Expand<(fldexp $a, i1:$b), (fldexp $a, (i32 (sext $b)))>;
 defm f16 : ExponentByBits<f16, i16, 10, zext, trunc>;
 defm bf16 : ExponentByBits<bf16, i16, 7, zext, trunc>;
 defm f32 : ExponentByBits<f32, i32, 23, zext, zext>;

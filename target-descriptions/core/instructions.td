@@ -24,6 +24,7 @@ class RegisterOperand<RegisterClass registers, list<ValueType> types = registers
   let Class = registers;
 }
 
+// An operand that is always a constant.
 class Immediate<ValueType type> : Operand<[type]> {
   let AcceptsConstant = true;
 }

@@ -1,5 +1,6 @@
 // How a target whose waves have an exec mask runs branches on which the lanes disagree.
 
+// A target whose lanes share one program counter has one record of this class.
 class MaskInstructions {
   FixedRegister Exec;
   // `saved = NARROW mask` gives the exec mask, and leaves only those lanes active that are in `mask`, or that are not.

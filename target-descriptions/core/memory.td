@@ -1,5 +1,6 @@
 // Address spaces, scopes, and the accesses that the target has.
 
+// The memory behind `ptr addrspace(number)`.
 class AddressSpace<int number> : Predicated {
   int Number = number;
   // The sizes that a data layout may give its pointers.

@@ -9,6 +9,7 @@ class SDTypeProfile<dag results, dag operands> {
   dag Operands = operands;
 }
 
+// What passes and rules may assume of a node.
 class SDNodeProperty;
 def Commutative : SDNodeProperty; // The first two operands may be swapped.
 def Lanewise : SDNodeProperty;    // It also takes vectors, and works on each lane by itself.
@@ -29,6 +30,7 @@ def InWords : SDNodeProperty;
 // It is done once for each 32 bits of its result, and of the operands that share the result's type variable.
 def Wordwise : SDNodeProperty;
 
+// An operation. Patterns and meanings are dags of these.
 class SDNode<SDTypeProfile profile, list<SDNodeProperty> properties = []> {
   SDTypeProfile Profile = profile;
   list<SDNodeProperty> Properties = properties;
@@ -48,6 +50,7 @@ class SDNode<SDTypeProfile profile, list<SDNodeProperty> properties = []> {
   list<int> UniformOperands = [];
 }
 
+// Sets the `Meaning` of the node that it is listed after.
 class Means<list<dag> results> {
   list<dag> Meaning = results;
 }

@@ -23,6 +23,7 @@ class Predicated {
   list<Predicate> Predicates = [];
 }
 
+// Sets the `Predicates` of the record that it is listed after.
 class Requires<list<Predicate> predicates> {
   list<Predicate> Predicates = predicates;
 }

@@ -20,6 +20,7 @@ def value;
 // In a result, `(second X)` is the second result of the instruction `X`.
 def second;
 
+// What `Pat`, `Expand` and `Combine` have in common. The rule fires only where all its `guards` hold.
 class Rule<dag pattern, list<dag> results, list<dag> guards> : Predicated {
   dag Pattern = pattern;
   list<dag> Results = results; // One for each result of the pattern's root, or one node that has them all.

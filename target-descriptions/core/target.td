@@ -1,5 +1,6 @@
 // The one record that names a target and ties its parts together.
 
+// `name` is what `tdforge targets` and messages call it.
 class Target<string name> {
   string Name = name;
   // The architectures that it serves: the first words of target triples.
@@ -19,4 +20,7 @@ class Target<string name> {
 
   // An atomic access with one of these orderings gets a fence of that ordering before it.
   list<Member> FencedOrderings = [];
+
+  // The bits that no field of a `Layout` names are meant to be 0, so `tdforge check` does not report them.
+  bit UnsetBitsAreZero = false;
 }

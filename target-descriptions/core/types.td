@@ -3,6 +3,7 @@
 // Whatever can stand before `:$name` in a dag to say which types the value may have.
 class TypeSet;
 
+// What the bits of a type mean.
 class TypeKind;
 def IntKind : TypeKind;
 def HalfKind : TypeKind;
@@ -20,6 +21,7 @@ class ValueType<TypeKind kind, int width, int lanes = 0> : TypeSet {
   int Lanes = lanes; // 0 for a scalar.
 }
 
+// A vector that one register can hold.
 class VectorType<int lanes, ValueType element> : ValueType<element.Kind, element.Bits, lanes>;
 
 def i1 : ValueType<IntKind, 1>;

@@ -143,3 +143,7 @@ multiclass Extremum<string name, SDNode number, SDNode either_zero, SDNode propa
 }
 defm MIN : Extremum<"min", fminimumnum, fminnum, fminimum>;
 defm MAX : Extremum<"max", fmaximumnum, fmaxnum, fmaximum>;
+
+// Beyond 4096 either way, every exponent gives the same result.
+def short_exponent : Expand<(fldexp $a, i16:$b), (fldexp $a, (i32 (sext $b)))>;
+def wide_exponent : Expand<(fldexp $a, i64:$b), (fldexp $a, (i32 (trunc (smin (smax $b, -4096), 4096))))>;

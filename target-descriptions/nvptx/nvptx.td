@@ -28,6 +28,7 @@ include "nvptx/clusters.td"
 include "nvptx/caches.td"
 include "nvptx/older-names.td"
 include "nvptx/conventions.td"
+include "nvptx/refusals.td"
 
 def NVPTX : Target<"nvptx"> {
   let Architectures = ["nvptx64"];

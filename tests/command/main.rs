@@ -1,5 +1,6 @@
 //! The `tdforge` command as a build calls it: spellings, statuses, messages, and what happens to output files.
 
+mod check;
 mod compile;
 mod explain;
 mod messages;

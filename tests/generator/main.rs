@@ -1,10 +1,13 @@
 //! Tests of the back-end generator, through its public API, on a toy target and on the descriptions that ship.
 
+mod check;
+mod coverage;
 mod golden;
 mod interpreter;
 mod limits;
 mod mistakes;
 mod model;
+mod reference;
 mod tree;
 
 use std::fs;

@@ -18,6 +18,7 @@ pub(super) enum Item<'r> {
     Value(Val),
     Text(&'r str),
     Location(Record<'r>),
+    Origin(Record<'r>),
     Classes(Record<'r>),
     /// The arguments of a dag.
     Arguments(Val),
@@ -105,7 +106,7 @@ impl<'r> Source<'r> {
             Item::Value(_) if self.is_unset() => "no value (`?`)".to_owned(),
             Item::Value(val) => self.records.store.describe(val),
             Item::Text(text) => format!("the name `{text}`"),
-            Item::Location(_) => "a location".to_owned(),
+            Item::Location(_) | Item::Origin(_) => "a location".to_owned(),
             Item::Classes(_) => "a list of class names".to_owned(),
             Item::Arguments(_) | Item::Argument(_) => "part of a dag".to_owned(),
         };
@@ -210,6 +211,7 @@ fn named_entry<'r>(record: Record<'r>, name: &'r str) -> Option<Entry<'r>> {
     let item = match name {
         "$name" => Item::Text(record.name()),
         "$location" => Item::Location(record),
+        "$origin" => Item::Origin(record),
         "$anonymous" => Item::Value(Val::bit(record.is_anonymous())),
         "$classes" => Item::Classes(record),
         _ => return record.field(name).map(field_entry),
@@ -232,7 +234,7 @@ impl<'r> de::Deserializer<'r> for Source<'r> {
         match self.item {
             Item::Text(text) => visitor.visit_borrowed_str(text),
             Item::Classes(_) | Item::Arguments(_) => self.deserialize_seq(visitor),
-            Item::Location(_) | Item::Argument(_) => self.deserialize_struct("", &[], visitor),
+            Item::Location(_) | Item::Origin(_) | Item::Argument(_) => self.deserialize_struct("", &[], visitor),
             Item::Value(_) if self.is_unset() => visitor.visit_none(),
             Item::Value(val) => match self.records.store.op(val) {
                 Op::Bit => visitor.visit_bool(val == Val::TRUE),
@@ -308,6 +310,7 @@ impl<'r> de::Deserializer<'r> for Source<'r> {
     ) -> Answer<'r, V> {
         match self.item {
             Item::Location(record) => access::location(record.location(), visitor),
+            Item::Origin(record) => access::location(record.origin(), visitor),
             _ => self.map(Some(fields), visitor),
         }
     }

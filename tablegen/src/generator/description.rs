@@ -160,6 +160,10 @@ impl<'m> Description<'m> {
         scalars | vectors.collect()
     }
 
+    pub fn is_float(&self, ty: usize) -> bool {
+        self.type_set("AnyFloat").is_some_and(|floats| floats.contains(ty))
+    }
+
     pub fn display_types(&self, mask: TypeMask) -> String {
         mask.iter().map(|index| self.model.types[index].id.as_str()).collect::<Vec<_>>().join(" or ")
     }

@@ -50,7 +50,7 @@ fn read_one(records: &Records, export: Record) -> Result<Export> {
             fields.extend(rows.is_empty().then(|| (name.trim_start_matches('$').to_owned(), ty)));
             values.push(value);
         }
-        rows.push(Row { id: record.name().to_owned(), location: record.location(), values });
+        rows.push(Row { id: record.name().to_owned(), location: record.origin(), values });
     }
     Ok(Export { class, rust_type: export.get("RustType")?, location: export.location(), fields, rows })
 }

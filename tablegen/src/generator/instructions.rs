@@ -88,6 +88,19 @@ pub fn flat_operands<'a>(description: &Description<'a>, entries: &'a [DagArg], a
     }
 }
 
+/// A result or a machine operand as messages name it. The results count first.
+pub fn slot_name(description: &Description, instruction: &model::Instruction, position: usize) -> String {
+    let name = |entry: &DagArg| format!("`${}`", entry.name.as_deref().unwrap_or_default());
+    let entries = instruction.results.args.iter().chain(&instruction.operands.args);
+    let mut names = entries.flat_map(|entry| match &entry.value {
+        Datum::Record(kind) if let Some(matcher) = description.matchers.get(kind) => {
+            matcher.parts.args.iter().map(|part| format!("the part {} of {}", name(part), name(entry))).collect()
+        }
+        _ => vec![name(entry)],
+    });
+    names.nth(position).unwrap_or_default()
+}
+
 pub fn syntax(description: &Description, instruction: &model::Instruction) -> Result<Vec<Piece>> {
     let at = &instruction.location;
     let mut pieces = Vec::new();

@@ -9,9 +9,12 @@
 //! }
 //! ```
 
+mod build;
+mod check;
 mod description;
 mod emit;
 mod encodings;
+mod errors;
 mod exports;
 mod instructions;
 pub mod model;
@@ -21,12 +24,12 @@ mod tables;
 mod tree;
 mod types;
 
-use std::path::Path;
-
+pub use build::build;
+pub use check::{Finding, Note, Severity};
 pub use model::Model;
 pub use summary::Summary;
 
-use crate::{Error, Loader};
+use crate::Error;
 use description::Description;
 
 type Result<T> = std::result::Result<T, Error>;
@@ -37,7 +40,12 @@ impl Model {
     /// A target's code needs `tdforge-codegen-core`, and defines `TARGET`. A model with no target gives the generic
     /// vocabulary that the engine itself is built with.
     pub fn to_rust(&self) -> Result<String> {
-        emit::file(&Description::new(self)?)
+        emit::format(emit::tokens(&Description::new(self)?)?.0)
+    }
+
+    /// All that is wrong with the model, in the order of the source. What is missing shows once there is no error.
+    pub fn check(&self) -> Vec<Finding> {
+        check::run(self).map_or_else(|error| Finding::all_of(&error), |(_, warnings)| warnings)
     }
 
     /// Checks the model and counts what is in it.
@@ -56,16 +64,4 @@ impl Model {
         let options = ron::Options::default().with_recursion_limit(512);
         options.from_str(text).map_err(|error| Error::new(format!("not a target model: {error}")))
     }
-}
-
-/// For a build script: generates `$OUT_DIR/{output}` from the description `root`, and tells cargo to run the script
-/// again when one of the files that were read changes.
-pub fn build(loader: &Loader, root: impl AsRef<Path>, output: &str) -> Result<()> {
-    let folder =
-        std::env::var_os("OUT_DIR").ok_or_else(|| Error::new("OUT_DIR is not set: call this from build.rs"))?;
-    let records = loader.load(root)?;
-    records.print_rerun_if_changed();
-    let path = Path::new(&folder).join(output);
-    std::fs::write(&path, Model::new(&records)?.to_rust()?)
-        .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))
 }

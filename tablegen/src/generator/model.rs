@@ -10,17 +10,18 @@ use serde::{Deserialize, Serialize};
 pub use super::exports::{Export, Row};
 use crate::{Dag, Error, Location, Records};
 
-/// Defines the struct for the records of a class: their name and location, and the fields that are listed.
+/// Defines the struct for the records of a class: their name, their `def` or the `defm` that made them, and the fields
+/// that are listed.
 macro_rules! records {
-    ($($class:ident { $($field:ident: $ty:ty),* $(,)? })*) => {$(
+    ($($class:ident { $($(#[$attribute:meta])* $field:ident: $ty:ty),* $(,)? })*) => {$(
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "PascalCase")]
         pub struct $class {
             #[serde(rename = "Id", alias = "$name")]
             pub id: String,
-            #[serde(rename = "At", alias = "$location")]
+            #[serde(rename = "At", alias = "$origin")]
             pub location: Location,
-            $(pub $field: $ty,)*
+            $($(#[$attribute])* pub $field: $ty,)*
         }
     )*};
 }
@@ -58,12 +59,20 @@ records! {
         results: Dag, operands: Dag, syntax: String, meaning: Vec<Dag>, guards: Vec<Dag>, modifiers: Dag,
         opaque: String, selectable: bool, cost: i64, opposite_of: Option<String>, predicates: Names,
         runs: Execution, traits: Names, clobbers: Names, reads: Names, latency: u16, forms: Vec<Dag>,
+        #[serde(alias = "$location")] written_at: Location,
     }
     Layout { size: u8, syntax: String, fields: Vec<Dag> }
     Coding { cases: Vec<Dag> }
     Trait {}
     Sequence { parameters: Dag, steps: Vec<Dag> }
-    Rule { pattern: Dag, results: Vec<Dag>, guards: Vec<Dag>, cost: i64, predicates: Names }
+    Rule {
+        pattern: Dag, results: Vec<Dag>, guards: Vec<Dag>, cost: i64, predicates: Names,
+        #[serde(alias = "$location")] written_at: Location,
+    }
+    Refuse { nodes: Names, types: Names, reason: String, predicates: Names }
+    OptionalFeatures { features: Names }
+    EngineWay { way: Way, nodes: Names }
+    Arrives { nodes: Names, types: Names, members: Names }
     Action { nodes: Names, types: Names, to: Option<String>, predicates: Names }
     AddressSpace {
         number: u16, pointer_bits: Vec<u32>, read_only: bool, private: bool, atomic_bits: u32, overlaps: Vec<u16>, predicates: Names,
@@ -82,7 +91,7 @@ records! {
     Target {
         name: String, architectures: Names, data_layout: String, default_processor: String, jump: String,
         generic_space: AddressSpace, global_space: AddressSpace, stack_space: AddressSpace,
-        parameter_space: AddressSpace, fenced_orderings: Names,
+        parameter_space: AddressSpace, fenced_orderings: Names, unset_bits_are_zero: bool,
     }
 }
 
@@ -117,6 +126,26 @@ pub enum Execution {
     Anywhere,
     OncePerWave,
     InEachLane,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Way {
+    Lowered,
+    OnlyFromRules,
+    OnlyIfLegal,
+    OnlyWithoutBanks,
+    ExpandedByEngine,
+    Promotable,
+    FreeOfRules,
+    FreeWithBanks,
+    Widens,
+    Narrows,
+    KeepsWidth,
+    MovesLanes,
+    TakesConstant,
+    CountsBits,
+    OnlyUniform,
+    OnlyAsOperand,
 }
 
 impl Property {
@@ -203,6 +232,10 @@ model! {
         expansions: Rule = "Expand",
         combines: Rule = "Combine",
         actions: Action = "Action",
+        refusals: Refuse = "Refuse",
+        optional_features: OptionalFeatures = "OptionalFeatures",
+        ways: EngineWay = "EngineWay",
+        arrivals: Arrives = "Arrives",
         spaces: AddressSpace = "AddressSpace",
         scopes: SyncScope = "SyncScope",
         vector_accesses: VectorAccess = "VectorAccess",

@@ -1,6 +1,7 @@
 //! Counts of what a description holds, and of how much of it can be reasoned about.
 
 use super::description::Description;
+use super::errors::Errors;
 use super::model::Property;
 use super::rules::{Origin, RuleSets};
 use super::{Result, instructions};
@@ -24,7 +25,9 @@ pub struct Summary {
 
 impl Summary {
     pub(super) fn new(description: &Description) -> Result<Summary> {
-        let sets = RuleSets::new(description)?;
+        let mut errors = Errors::default();
+        let sets = RuleSets::new(description, &mut errors);
+        errors.finish()?;
         let rules = sets.selections.iter().chain(&sets.expansions).chain(&sets.combines);
         let computing = description.model.instructions.iter().filter(|instruction| {
             let properties = instructions::properties(description, instruction);

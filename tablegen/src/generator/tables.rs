@@ -1,7 +1,7 @@
 //! Checks keyed tables: each entry is of its column's kind, no row is hidden by others, and no key is missing.
 
 use super::description::Description;
-use super::{Result, model};
+use super::{Result, errors, model};
 use crate::{Datum, Error};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,17 +66,20 @@ pub fn rows<'a>(description: &Description<'a>, table: &'a model::KeyedTable) -> 
             .flat_map(|key| domain.iter().map(move |e| [&key[..], std::slice::from_ref(e)].concat()))
             .collect();
     }
-    let mut is_used = vec![false; rows.len()];
+    let (mut is_used, mut holes) = (vec![false; rows.len()], Vec::new());
     for key in &all_keys {
         let mut matching = rows.iter().enumerate().filter(|(_, row)| row.matches(key));
         match matching.next() {
             Some((index, _)) => is_used[index] = true,
             None if table.partial => {}
-            None => return Err(error(format!("there is no row for {}", display(key)))),
+            None => holes.push(display(key)),
         }
         if let Some((index, _)) = matching.find(|(_, row)| row.keys.iter().all(|column| !column.is_empty())) {
             return Err(error(format!("row {} has the key {} again", index + 1, display(key))));
         }
+    }
+    if !holes.is_empty() {
+        return Err(error(format!("there is no row for {}", errors::listed(holes))));
     }
     match is_used.iter().position(|used| !used) {
         Some(index) => Err(error(format!("the rows before row {} leave nothing for it", index + 1))),

@@ -19,6 +19,10 @@ impl TypeMask {
         rest.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
     }
 
+    pub fn contains(self, index: usize) -> bool {
+        self.0 >> index & 1 != 0
+    }
+
     /// The one type in the set.
     pub fn single(self) -> Option<usize> {
         self.0.is_power_of_two().then(|| self.0.trailing_zeros() as usize)
@@ -56,10 +60,12 @@ struct State {
     mask: TypeMask,
     /// Whether the author named types for it. Only then can it be a vector where it could be a scalar.
     stated: bool,
+    /// The caller's number for what narrowed it last.
+    cause: Option<usize>,
 }
 
-/// The two sets that have nothing in common.
-pub struct Conflict(pub TypeMask, pub TypeMask);
+/// The two sets that have nothing in common, and the cause of the first.
+pub struct Conflict(pub TypeMask, pub TypeMask, pub Option<usize>);
 
 #[derive(Clone, Default)]
 pub struct Inference(Vec<State>);
@@ -67,8 +73,13 @@ pub struct Inference(Vec<State>);
 impl Inference {
     pub fn variable(&mut self, mask: TypeMask, stated: bool) -> Variable {
         let variable = Variable(self.0.len());
-        self.0.push(State { parent: variable, mask, stated });
+        self.0.push(State { parent: variable, mask, stated, cause: None });
         variable
+    }
+
+    /// Notes why a fresh variable has its types.
+    pub fn blame(&mut self, variable: Variable, cause: usize) {
+        self.0[variable.0].cause = Some(cause);
     }
 
     /// The same for all variables that have been unified.
@@ -83,10 +94,12 @@ impl Inference {
         let (a, b) = (self.class(a), self.class(b));
         let (first, second) = (self.0[a.0], self.0[b.0]);
         if first.mask & second.mask == TypeMask::EMPTY {
-            return Err(Conflict(first.mask, second.mask));
+            return Err(Conflict(first.mask, second.mask, first.cause));
         }
         self.0[b.0].parent = a;
-        self.0[a.0] = State { parent: a, mask: first.mask & second.mask, stated: first.stated || second.stated };
+        let mask = first.mask & second.mask;
+        let cause = if mask == first.mask { first.cause.or(second.cause) } else { second.cause.or(first.cause) };
+        self.0[a.0] = State { parent: a, mask, stated: first.stated || second.stated, cause };
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::{constant, data, encodings, ident, nodes, number, numbers, opcode, op
 use crate::generator::description::Description;
 use crate::generator::encodings::{Encodings, Form};
 use crate::generator::instructions::{self, Piece};
-use crate::generator::{Result, model};
+use crate::generator::{Result, errors, model};
 use crate::{DagArg, Datum, Error};
 
 pub fn classes(description: &Description) -> Result<TokenStream> {
@@ -81,7 +81,7 @@ pub fn definitions(description: &Description) -> Result<TokenStream> {
     });
     let mut shared = Encodings::default();
     let infos = all.iter().map(|one| info(description, one, &shared.forms(description, one)?));
-    let infos = infos.collect::<Result<Vec<_>>>()?;
+    let infos: Vec<_> = errors::all(infos)?;
     let (kinds, shared) = (operand_kinds(description)?, encodings::shared(&shared));
     Ok(quote! {
         #kinds
@@ -102,8 +102,9 @@ fn info(description: &Description, instruction: &model::Instruction, forms: &[Fo
     let (results, operands) = (kinds(&instruction.results.args)?, kinds(&instruction.operands.args)?);
     let pieces = instructions::syntax(description, instruction)?;
     let mut wanted = (0..results.len() as u8).map(Piece::Result).chain((0..operands.len() as u8).map(Piece::Operand));
-    if let Some(missing) = wanted.find(|piece| !pieces.is_empty() && !pieces.contains(piece)) {
-        return Err(Error::at(at, format!("the syntax of `{}` leaves out its {missing:?}", instruction.id)));
+    if let Some(missing) = wanted.position(|piece| !pieces.is_empty() && !pieces.contains(&piece)) {
+        let name = instructions::slot_name(description, instruction, missing);
+        return Err(Error::at(at, format!("the syntax of `{}` leaves out {name}", instruction.id)));
     }
     let syntax = pieces.iter().map(|piece| match piece {
         Piece::Text(text) => quote!(Text(#text)),

@@ -9,27 +9,26 @@ use super::{
 };
 use crate::generator::description::Description;
 use crate::generator::rules::RuleSets;
-use crate::generator::{Result, model};
+use crate::generator::{Result, errors, model};
 use crate::{Dag, Datum, Error};
 
-pub fn file(description: &Description, target: &model::Target) -> Result<TokenStream> {
+pub fn file(description: &Description, target: &model::Target, sets: &RuleSets) -> Result<TokenStream> {
     let model = description.model;
-    let sets = RuleSets::new(description)?;
-    let sections = [
-        processors(description)?,
-        enums::definitions(description, false),
-        model.tables.iter().map(|table| enums::keyed_table(description, table)).collect::<Result<_>>()?,
-        instructions::classes(description)?,
-        memory(description)?,
-        nodes::definitions(description, description.generic_node_count..description.ordered_nodes.len())?,
-        nodes::intrinsics(description)?,
-        instructions::definitions(description)?,
-        conventions::definitions(description)?,
-        data::definitions(description)?,
-        sequences::definitions(description)?,
-        recipes::actions(description, &sets.selections)?,
-        trees::definitions(description, &sets)?,
-    ];
+    let sections: Vec<TokenStream> = errors::all([
+        processors(description),
+        Ok(enums::definitions(description, false)),
+        errors::all(model.tables.iter().map(|table| enums::keyed_table(description, table))),
+        instructions::classes(description),
+        memory(description),
+        nodes::definitions(description, description.generic_node_count..description.ordered_nodes.len()),
+        nodes::intrinsics(description),
+        instructions::definitions(description),
+        conventions::definitions(description),
+        data::definitions(description),
+        sequences::definitions(description),
+        recipes::actions(description, &sets.selections),
+        trees::definitions(description, sets),
+    ])?;
     let generic_enums = model.enums.iter().filter(|record| record.generic).map(|record| ident(&record.id));
     let constraints = model.asm_constraints.iter().map(|constraint| {
         let (letter, ty) = (&constraint.letter, value_type(&constraint.r#type));

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 pub use expression::Expr;
 pub use result::{Step, TypeRef};
 pub use sources::RuleSets;
-pub use variants::{Path, Test, Variant};
+pub use variants::{Path, Place, Test, Variant};
 
 use super::Result;
 use super::description::Description;
@@ -37,6 +37,8 @@ pub enum Origin {
 pub struct Source<'a> {
     pub name: String,
     pub location: &'a Location,
+    /// Its `def`, which differs from its location if that is a `defm`.
+    pub written_at: &'a Location,
     pub origin: Origin,
     pub pattern: Dag,
     pub results: Vec<Dag>,
@@ -56,6 +58,8 @@ pub struct Rule {
     pub runs: Execution,
     /// One for each way to arrange the commutative operands.
     pub variants: Vec<Variant>,
+    /// The values of the first variant's pattern. Empty if the rule builds only instructions.
+    pub places: Vec<Place>,
     pub steps: Vec<Step>,
     pub results: Vec<u8>,
     pub covered_nodes: usize,
@@ -81,12 +85,21 @@ struct Compiler<'a> {
     /// Those of the pattern's nodes.
     effects: Vec<Property>,
     uses_rust: bool,
+    causes: Vec<Cause<'a>>,
+}
+
+/// Why a value has its types.
+enum Cause<'a> {
+    /// The author has stated them for this value.
+    Stated(String),
+    /// A node or an instruction declares them for its result, or for its operand of this name.
+    Declared(&'a str, Option<&'a str>),
 }
 
 impl<'a> Compiler<'a> {
     fn new(description: &'a Description<'a>, location: &'a Location, selecting: bool) -> Self {
-        let (inference, parts, names, effects) = Default::default();
-        Compiler { description, location, selecting, inference, parts, names, effects, uses_rust: false }
+        let (inference, parts, names, effects, causes) = Default::default();
+        Compiler { description, location, selecting, inference, parts, names, effects, uses_rust: false, causes }
     }
 
     fn error(&self, message: impl Into<String>) -> Error {
@@ -100,20 +113,34 @@ impl<'a> Compiler<'a> {
 
     /// Requires `found`, the type of `what`, to be `expected`.
     fn unify(&mut self, expected: Variable, found: Variable, what: &str) -> Result<()> {
-        self.inference.unify(expected, found).map_err(|Conflict(expected, found)| {
+        self.inference.unify(expected, found).map_err(|Conflict(expected, found, cause)| {
             let [expected, found] = [expected, found].map(|mask| self.description.display_types(mask));
-            self.error(format!("type error: {what} is {found}, but must be {expected}"))
+            let conflict = match cause.map(|cause| &self.causes[cause]) {
+                Some(Cause::Stated(other)) => format!("must have the type of {other}, which is {expected}"),
+                Some(Cause::Declared(owner, Some(name))) => format!("the `${name}` of `{owner}` is {expected}"),
+                Some(Cause::Declared(owner, None)) => format!("the result of `{owner}` is {expected}"),
+                None => format!("must be {expected}"),
+            };
+            self.error(format!("type error: {what} is {found}, but {conflict}"))
         })
+    }
+
+    /// A variable for one of the types in `mask`.
+    fn variable(&mut self, mask: TypeMask, stated: bool, cause: Cause<'a>) -> Variable {
+        let variable = self.inference.variable(mask, stated);
+        self.inference.blame(variable, self.causes.len());
+        self.causes.push(cause);
+        variable
     }
 
     /// Requires `ty` to be in the set that an author has named.
     fn state(&mut self, ty: Variable, mask: TypeMask, what: &str) -> Result<()> {
-        let stated = self.inference.variable(mask, true);
+        let stated = self.variable(mask, true, Cause::Stated(what.to_owned()));
         self.unify(ty, stated, what)
     }
 
     /// Fresh variables for the results and for `operand_count` operands of a node.
-    fn instantiate(&mut self, node: &model::Node, operand_count: usize) -> Result<(Vec<Variable>, Vec<Variable>)> {
+    fn instantiate(&mut self, node: &'a model::Node, operand_count: usize) -> Result<(Vec<Variable>, Vec<Variable>)> {
         let description = self.description;
         let (results, operands) = (&node.profile.results.args, &node.profile.operands.args);
         if operand_count != operands.len() && !(node.has(Property::Variadic) && operand_count > operands.len()) {
@@ -124,8 +151,9 @@ impl<'a> Compiler<'a> {
             let (name, mask) = description.typed(entry, &node.profile.location)?;
             let is_lifted = node.has(Property::Lanewise) && mask.single().is_none();
             let mask = if is_lifted { description.with_vectors(mask) } else { mask };
+            let cause = Cause::Declared(&node.id, entry.name.as_deref());
             let earlier = variables.iter().find(|v| v.0 == name && description.type_variables.get(name).is_some());
-            let variable = earlier.map_or_else(|| self.inference.variable(mask, false), |entry| entry.1);
+            let variable = earlier.map_or_else(|| self.variable(mask, false, cause), |entry| entry.1);
             variables.push((name, variable));
         }
         let mut result_types: Vec<Variable> = variables.into_iter().map(|entry| entry.1).collect();
@@ -148,6 +176,13 @@ impl<'a> Compiler<'a> {
 
 /// Checks one rule.
 fn compile<'a>(description: &'a Description<'a>, source: &'a Source<'a>, selecting: bool) -> Result<Rule> {
+    compile_dags(description, source, selecting).map_err(|error| match source.written_at {
+        inner if inner != source.location => error.note(inner, format!("`{}` is made from this", source.name)),
+        _ => error,
+    })
+}
+
+fn compile_dags<'a>(description: &'a Description<'a>, source: &'a Source<'a>, selecting: bool) -> Result<Rule> {
     let mut compiler = Compiler::new(description, source.location, selecting);
     let result_types = compiler.root(&source.pattern)?;
     let Some(root) = compiler.parts[0].node() else {
@@ -164,8 +199,10 @@ fn compile<'a>(description: &'a Description<'a>, source: &'a Source<'a>, selecti
     });
     let runs = runs.max().unwrap_or(Execution::Anywhere);
     let is_total = guards.is_empty() && runs != Execution::OncePerWave;
+    let is_node = |step: &Step| matches!(step, Step::Node { name, .. } if description.nodes.get(name).is_some());
     Ok(Rule {
         runs,
+        places: if built.steps.iter().any(is_node) { compiler.places() } else { Vec::new() },
         name: source.name.clone(),
         location: source.location.clone(),
         origin: source.origin,

@@ -1,7 +1,7 @@
 //! Reads the result of a rule into the steps that build it, and the captures that those need from the match.
 
 use super::pattern::PartKind;
-use super::{Compiler, Expr};
+use super::{Cause, Compiler, Expr};
 use crate::generator::model::{self, Property};
 use crate::generator::types::Variable;
 use crate::generator::{Result, instructions};
@@ -97,7 +97,7 @@ impl Compiler<'_> {
     }
 }
 
-impl<'c> Builder<'c, '_> {
+impl<'c, 'a> Builder<'c, 'a> {
     fn capture(&mut self, expression: Expr<usize>) -> u8 {
         self.captures.iter().position(|other| *other == expression).unwrap_or_else(|| {
             self.captures.push(expression);
@@ -262,9 +262,12 @@ impl<'c> Builder<'c, '_> {
             let message = format!("`{name}` takes {} operands, not {}", declared.len(), dag.args.len());
             return Err(self.compiler.error(message));
         }
-        let mut variables = |entries: &[DagArg]| -> Result<Vec<Variable>> {
-            let masks = entries.iter().map(|entry| description.typed(entry, &instruction.location));
-            masks.map(|typed| Ok(self.compiler.inference.variable(typed?.1, true))).collect()
+        let mut variables = |entries: &'a [DagArg]| -> Result<Vec<Variable>> {
+            let variable = |entry: &'a DagArg| {
+                let cause = Cause::Declared(&instruction.id, entry.name.as_deref());
+                Ok(self.compiler.variable(description.typed(entry, &instruction.location)?.1, true, cause))
+            };
+            entries.iter().map(variable).collect()
         };
         let (results, operands) = (variables(&instruction.results.args)?, variables(declared)?);
         self.free.extend(&results);

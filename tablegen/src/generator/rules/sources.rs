@@ -5,10 +5,12 @@ use std::cmp::Reverse;
 
 use super::{Origin, Rule, Source, Variant, compile, compile_alternative};
 use crate::generator::description::Description;
+use crate::generator::errors::Errors;
 use crate::generator::model::Execution;
 use crate::generator::{Result, instructions, model};
 use crate::{Dag, DagArg, Datum, Error};
 
+#[derive(Default)]
 pub struct RuleSets {
     pub selections: Vec<Rule>,
     pub expansions: Vec<Rule>,
@@ -18,46 +20,43 @@ pub struct RuleSets {
 }
 
 impl RuleSets {
-    pub fn new(description: &Description) -> Result<RuleSets> {
+    /// Leaves out each rule that has a mistake, and adds that to `errors`.
+    pub fn new(description: &Description, errors: &mut Errors) -> RuleSets {
         let model = description.model;
-        let written = |rules: &[model::Rule], selecting| -> Result<Vec<Rule>> {
-            rules.iter().map(|rule| compile(description, &written(rule), selecting)).collect()
+        let written = |rules: &[model::Rule], selecting, errors: &mut Errors| -> Vec<Rule> {
+            rules.iter().filter_map(|rule| errors.take(compile(description, &written(rule), selecting))).collect()
         };
 
         let mut selections = Vec::new();
         for instruction in &model.instructions {
-            if let Some(source) = plain_rule(description, instruction)? {
+            if let Some(source) = errors.take(plain_rule(description, instruction)).flatten() {
                 // The meaning is checked in any case.
-                let rule = compile(description, &source, true)?;
-                selections.extend(instruction.selectable.then_some(rule));
+                let rule = errors.take(compile(description, &source, true));
+                selections.extend(rule.filter(|_| instruction.selectable));
             }
         }
-        selections.extend(written(&model.selections, true)?);
+        selections.extend(written(&model.selections, true, errors));
 
-        let mut expansions = written(&model.expansions, false)?;
+        let mut expansions = written(&model.expansions, false, errors);
         for (opcode, &node) in description.ordered_nodes.iter().enumerate() {
             let is_generic = description.is_generic(node);
             if !node.meaning.is_empty() {
-                let rule = compile(description, &meaning(node), false)?;
-                expansions.extend((is_generic || selections.iter().all(|rule| rule.root != opcode)).then_some(rule));
+                let rule = errors.take(compile(description, &meaning(node), false));
+                expansions.extend(rule.filter(|_| is_generic || selections.iter().all(|rule| rule.root != opcode)));
             } else if !is_generic && node.primitive.is_empty() && node.opaque.is_empty() {
                 let message = format!("`{}` needs a `Meaning`, a `Primitive`, or a reason in `Opaque`", node.id);
-                return Err(Error::at(&node.location, message));
+                errors.add(Error::at(&node.location, message));
             }
         }
 
         let mut matchers = Vec::new();
         for matcher in &model.matchers {
             let variants = matcher.alternatives.iter().map(|one| compile_alternative(description, matcher, one));
-            matchers.push(variants.collect::<Result<Vec<_>>>()?.concat());
+            matchers.push(variants.filter_map(|variants| errors.take(variants)).flatten().collect());
         }
-        let combines = written(&model.combines, false)?;
-        Ok(RuleSets {
-            selections: rank(selections)?,
-            expansions: rank(expansions)?,
-            combines: rank(combines)?,
-            matchers,
-        })
+        let combines = written(&model.combines, false, errors);
+        let [selections, expansions, combines] = [selections, expansions, combines].map(|rules| rank(rules, errors));
+        RuleSets { selections, expansions, combines, matchers }
     }
 }
 
@@ -67,6 +66,7 @@ fn written(rule: &model::Rule) -> Source<'_> {
     Source {
         name: if is_anonymous { format!("({} ...)", rule.pattern.operator) } else { rule.id.clone() },
         location: &rule.location,
+        written_at: &rule.written_at,
         origin: Origin::Written,
         pattern: rule.pattern.clone(),
         results: rule.results.clone(),
@@ -94,6 +94,7 @@ fn meaning(node: &model::Node) -> Source<'_> {
     Source {
         name: node.id.clone(),
         location: &node.location,
+        written_at: &node.location,
         origin: Origin::Meaning,
         pattern: Dag { operator: node.id.clone(), name: Some("self".to_owned()), args },
         results: node.meaning.clone(),
@@ -125,6 +126,7 @@ fn plain_rule<'a>(description: &Description, instruction: &'a model::Instruction
     Ok(Some(Source {
         name: instruction.id.clone(),
         location: &instruction.location,
+        written_at: &instruction.written_at,
         origin: Origin::Instruction,
         pattern,
         results: vec![Dag { operator: instruction.id.clone(), name: like, args }],
@@ -155,7 +157,7 @@ fn declare_operands(description: &Description, dag: &mut Dag, undeclared: &mut V
 }
 
 /// Sorts rules by root and priority, and checks that each can fire.
-fn rank(mut rules: Vec<Rule>) -> Result<Vec<Rule>> {
+fn rank(mut rules: Vec<Rule>, errors: &mut Errors) -> Vec<Rule> {
     rules.sort_by_key(|rule| {
         let is_fallback = rule.origin == Origin::Meaning;
         (rule.root, is_fallback, Reverse(rule.covered_nodes), Reverse(rule.guard_count), rule.cost)
@@ -176,9 +178,9 @@ fn rank(mut rules: Vec<Rule>) -> Result<Vec<Rule>> {
                 let fault =
                     if is_tie { "has the same pattern, guards and cost as" } else { "can never fire, because of" };
                 let error = Error::at(&rule.location, format!("the rule `{}` {fault} `{}`", rule.name, winner.name));
-                return Err(error.note(&winner.location, "this rule matches wherever that one does, and comes first"));
+                errors.add(error.note(&winner.location, "this rule matches wherever that one does, and comes first"));
             }
         }
     }
-    Ok(ranked)
+    ranked
 }

@@ -1,15 +1,26 @@
 //! Flattens a pattern into tests on the values at fixed paths, once for each arrangement of commutative operands.
 
-use super::pattern::PartKind;
+use super::pattern::{Part, PartKind};
 use super::{Compiler, Expr};
 use crate::generator::Result;
 use crate::generator::model::Property;
-use crate::generator::types::Inference;
+use crate::generator::types::{Inference, TypeMask, Variable};
 
 const MAX_COMMUTATIVE_NODES: usize = 6;
 
 /// The operand indices that lead from the root to a value.
 pub type Path = Vec<u8>;
+
+/// One value of a pattern.
+pub struct Place {
+    pub path: Path,
+    /// Equal for the values that have one type.
+    pub class: Variable,
+    pub types: TypeMask,
+    /// Its opcode, if it is a node.
+    pub node: Option<usize>,
+    pub is_constant: bool,
+}
 
 /// A question with a number for an answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,6 +100,17 @@ impl Compiler<'_> {
             }
         }
         Ok(variants)
+    }
+
+    /// The values of the pattern as it is written.
+    pub(super) fn places(&self) -> Vec<Place> {
+        let place = |(part, path): (&Part, Path)| {
+            let (ty, node) = (part.ty?, part.node());
+            let is_constant = matches!(part.kind, PartKind::Number(_) | PartKind::Float(_) | PartKind::Tag)
+                || node == self.description.opcode("imm");
+            Some(Place { path, class: self.inference.class(ty), types: self.types(ty), node, is_constant })
+        };
+        self.parts.iter().zip(self.paths(&[])).filter_map(place).collect()
     }
 
     /// The path of each part when the first two operands of the `swapped` parts change places.
