@@ -7,7 +7,7 @@ class Refuse<list<SDNode> nodes, list<ValueType> types, string reason> : Predica
   list<ValueType> Types = types;
   string Reason = reason;
 }
-def : Export<"Refuse", ["Nodes", "Types", "Predicates", "Reason"]>;
+def : Export<"Refuse", ["Nodes", "Types", "Predicates", "Reason"], "target::Refusal">;
 
 // Features that a user can turn on for any processor, and that rules depend on. Each combination of them is checked.
 class OptionalFeatures<list<Feature> features> {

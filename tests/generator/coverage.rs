@@ -128,12 +128,7 @@ fn each_operation_compiles_or_is_refused() {
             let request = Request { triple, processor, options, ..Request::default() };
             for (node, text) in &modules {
                 let Err(error) = tdforge::compile(text.as_bytes(), &request) else { continue };
-                let is_declared = model.refusals.iter().any(|refusal| {
-                    let fails_on = |name: &String| error.message.contains(&format!("no instruction for `{name}`"));
-                    let has_type =
-                        |ty: &ValueType| refusal.types.contains(&ty.id) && error.message.contains(&spelling(ty));
-                    refusal.nodes.iter().any(fails_on) && (refusal.types.is_empty() || model.types.iter().any(has_type))
-                });
+                let is_declared = model.refusals.iter().any(|refusal| error.notes.contains(&refusal.reason));
                 refused += usize::from(is_declared);
                 failures.extend((!is_declared).then(|| format!("{node}: {}\n{text}", error.message)));
             }

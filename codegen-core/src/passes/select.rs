@@ -257,10 +257,16 @@ impl<'a> Selector<'a> {
             let ty = self.body.ty(value);
             types.extend((!types.contains(&ty) && self.cx.layout.is_sized(ty)).then_some(ty));
         }
+        let refusal = target.tables.refusals.iter().find(|refusal| {
+            refusal.nodes.contains(&node.opcode)
+                && (refusal.types.is_empty() || types.iter().any(|ty| refusal.types.contains(ty)))
+                && target.has(refusal.predicates)
+        });
         let types: Vec<String> = types.iter().map(|&ty| self.cx.module.types.display(ty).to_string()).collect();
         let on = if types.is_empty() { String::new() } else { format!(" on {}", types.join(", ")) };
         let (processor, name) = (target.features.processor(), target.name(node.opcode));
         let error = Diagnostic::at(node.origin.offset, format!("{processor} has no instruction for `{name}`{on}"));
+        let error = refusal.into_iter().fold(error, |error, refusal| error.note(refusal.reason));
         match matcher.unavailable {
             Some(rule) => {
                 let needs = target.features.lacking(rule.requires);

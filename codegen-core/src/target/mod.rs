@@ -34,6 +34,7 @@ pub struct Target {
     pub banks: &'static [&'static Bank],
     pub fixups: &'static [&'static Fixup],
     pub register_names: &'static [&'static RegisterName],
+    pub refusals: &'static [&'static Refusal],
     pub legal_types: &'static [LegalType],
     pub asm_constraints: &'static [(&'static str, Type)],
 
@@ -102,6 +103,14 @@ pub enum PredicateKind {
 pub struct Processor {
     pub name: &'static str,
     pub features: &'static [PredicateId],
+}
+
+/// Why there is no code for `nodes` on one of `types`, or on any type if that list is empty.
+pub struct Refusal {
+    pub nodes: &'static [Opcode],
+    pub types: &'static [Type],
+    pub predicates: &'static [PredicateId],
+    pub reason: &'static str,
 }
 
 pub struct Scope {

@@ -60,6 +60,7 @@ pub fn file(description: &Description, target: &model::Target, sets: &RuleSets) 
             banks: data::bank::ALL,
             fixups: data::fixup::ALL,
             register_names: data::register_name::ALL,
+            refusals: data::refuse::ALL,
             legal_types: LEGAL_TYPES,
             asm_constraints: &[#(#constraints),*],
             spaces: SPACES,
