@@ -23,7 +23,7 @@ use tdforge_tablegen::generator::Model;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const ASSEMBLER: &str = "llvm-mc-22";
-const PROCESSORS: [&str; 6] = ["gfx942", "gfx1100", "gfx1100:64", "gfx1151", "gfx1201", "gfx1201:64"];
+const PROCESSORS: [&str; 7] = ["gfx942", "gfx950", "gfx1100", "gfx1100:64", "gfx1151", "gfx1201", "gfx1201:64"];
 /// How far each branch goes.
 const DISTANCE: i64 = -1234;
 

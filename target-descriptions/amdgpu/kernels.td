@@ -65,6 +65,7 @@ class LaunchLimits<list<Predicate> requires, int lds, int scratch, int vgpr_bloc
 }
 def : Export<"LaunchLimits", ["Requires", "Lds", "Scratch", "VgprBlock", "UserSgprs"]>;
 
+def Cdna4Launch : LaunchLimits<[HasGfx950], 163840, !mul(0x1fff, 1024), 8>;
 def CdnaLaunch : LaunchLimits<[GFX9], 65536, !mul(0x1fff, 1024), 8>;
 foreach wave = [Wave32, Wave64] in {
   defvar block = !if(!eq(wave, Wave32), 8, 4);

@@ -129,6 +129,13 @@ defm V_MFMA_I32_16X16X32_I8 : Mfma<"i32.16x16x32.i8", 87, 2, 4, 4>;
 defm V_MFMA_F32_16X16X8_XF32 : Mfma<"f32.16x16x8.xf32", 62, 2, 4, 4, [], [HasXf32]>;
 defm V_MFMA_F32_32X32X4_XF32 : Mfma<"f32.32x32x4.xf32", 63, 2, 16, 8, [], [HasXf32]>;
 
+defm V_MFMA_F32_16X16X32_F16 : Mfma<"f32.16x16x32.f16", 84, 4, 4, 4, [], [HasGfx950]>;
+defm V_MFMA_F32_32X32X16_F16 : Mfma<"f32.32x32x16.f16", 85, 4, 16, 8, [], [HasGfx950]>;
+defm V_MFMA_F32_16X16X32_BF16 : Mfma<"f32.16x16x32.bf16", 53, 4, 4, 4, [], [HasGfx950]>;
+defm V_MFMA_F32_32X32X16_BF16 : Mfma<"f32.32x32x16.bf16", 55, 4, 16, 8, [], [HasGfx950]>;
+defm V_MFMA_I32_16X16X64_I8 : Mfma<"i32.16x16x64.i8", 54, 4, 4, 4, [], [HasGfx950]>;
+defm V_MFMA_I32_32X32X32_I8 : Mfma<"i32.32x32x32.i8", 56, 4, 16, 8, [], [HasGfx950]>;
+
 defm V_MFMA_F64_16X16X4_F64 : Mfma<"f64.16x16x4f64", 110, 2, 8, 8, [DoublePrecision], layout = MfmaNegating>;
 defm V_MFMA_F64_4X4X4_4B_F64 : Mfma<"f64.4x4x4f64", 111, 2, 2, 4, [DoublePrecision], layout = MfmaNegating>;
 

@@ -27,6 +27,7 @@ class WorkgroupHost<list<Predicate> requires, int simds, int lds> {
 }
 def : Export<"WorkgroupHost", ["Requires", "Simds", "Lds"]>;
 
+def Cdna4ComputeUnit : WorkgroupHost<[HasGfx950], 4, 163840>;
 def CdnaComputeUnit : WorkgroupHost<[GFX9], 4, 65536>;
 def RdnaComputeUnit : WorkgroupHost<[CuMode], 2, 65536>;
 def WorkgroupProcessor : WorkgroupHost<[], 4, 131072>;

@@ -46,6 +46,13 @@ def HasSMemtime : Feature<"s-memtime-inst">;
 def HasSad : Feature<"sad-insts">;
 def HasXf32 : Feature<"xf32-insts">;
 
+// Those of gfx950 that no instruction here belongs to.
+defvar Cdna4Names = ["ashr-pk-insts", "bf8-cvt-scale-insts", "bitop3-insts", "dot13-insts",
+                     "f16bf16-to-fp6bf6-cvt-scale-insts", "f32-to-f16bf16-cvt-sr-insts", "fp4-cvt-scale-insts",
+                     "fp6bf6-cvt-scale-insts", "fp8-cvt-scale-insts", "permlane16-swap", "permlane32-swap", "prng-inst"];
+foreach i = !range(Cdna4Names) in def HasCdna4Group # i : Feature<Cdna4Names[i]>;
+defvar Cdna4Groups = !foreach(i, !range(Cdna4Names), !cast<Feature>("HasCdna4Group" # i));
+
 def HasScalarFloat : Feature<"salu-float">;
 def HasPackedF32 : Feature<"packed-fp32-ops">;
 def HasKernargPreload : Feature<"kernarg-preload">;
@@ -82,7 +89,7 @@ defvar Everywhere = [
 defvar Cdna3 = Everywhere # [GFX9, Wave64, HasPackedF32, HasKernargPreload,
   HasAtomicBufferGlobalPkAddF16, HasAtomicDsPkAdd16, HasAtomicFlatPkAdd16, HasAtomicFminFmaxGlobalF64,
   HasAtomicGlobalPkAddBf16, HasDot1, HasDot2, HasDot3, HasDot4, HasDot5, HasDot6, HasFp8Conversion, HasFp8,
-  HasGfx90a, HasGfx940, HasMai, HasSMemrealtime, HasSMemtime, HasXf32];
+  HasGfx90a, HasGfx940, HasMai, HasSMemrealtime, HasSMemtime];
 defvar Rdna3 = Everywhere # [GFX11, Wavefront32,
   HasAtomicFminFmaxGlobalF32, HasDot12, HasDot5, HasDot8, HasDot9, HasGfx103, HasGfx10, HasGfx11];
 defvar Rdna4 = Everywhere # [GFX12, Wavefront32, HasScalarFloat, HasMoreVgprs,
@@ -90,7 +97,8 @@ defvar Rdna4 = Everywhere # [GFX12, Wavefront32, HasScalarFloat, HasMoreVgprs,
   HasAtomicFminFmaxGlobalF32, HasAtomicGlobalPkAddBf16, HasDot11, HasDot12, HasDot8, HasDot9, HasFp8Conversion,
   HasGfx103, HasGfx10, HasGfx11, HasGfx12];
 
-def gfx942 : Gpu<0x4c, Cdna3>;
+def gfx942 : Gpu<0x4c, Cdna3 # [HasXf32]>;
+def gfx950 : Gpu<0x4f, Cdna3 # Cdna4Groups # [HasGfx950, HasAtomicBufferPkAddBf16, HasDot12]>;
 def gfx1100 : Gpu<0x41, Rdna3 # [HasTransUseHazard, HasIgnoredTrap, HasMoreVgprs, HasUserSgprBug]>;
 def gfx1101 : Gpu<0x46, Rdna3 # [HasTransUseHazard, HasIgnoredTrap, HasMoreVgprs]>;
 def gfx1102 : Gpu<0x47, Rdna3 # [HasTransUseHazard, HasIgnoredTrap, HasUserSgprBug]>;
