@@ -13,6 +13,16 @@ step() {
     echo "--- $((SECONDS - start)) s"
 }
 
+# Prints how many modules a check takes: this many, or all in a full run.
+sample() {
+    if [[ -n $FULL ]]; then echo 1000000; else echo "$1"; fi
+}
+
+# Prints the pattern of the operations that a check takes: this one, or any in a full run.
+operations() {
+    if [[ -n $FULL ]]; then echo .; else echo "$1"; fi
+}
+
 need_packages() {
     local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
     for package in "$@"; do

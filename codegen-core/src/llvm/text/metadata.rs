@@ -203,10 +203,11 @@ impl Parser<'_> {
                 let (function, block) = self.place();
                 self.metadata.loops.push((function, block, attached));
             }
-            (_, opcode) if (op::FENCE..=op::CMPXCHG).contains(&opcode) => {
-                if AccessNote::TEXTS.iter().any(|text| text.as_bytes().starts_with(kind)) {
-                    self.metadata.notes.push((self.place().0, node.origin.offset, kind.into(), attached));
-                }
+            (_, opcode)
+                if (op::FENCE..=op::CMPXCHG).contains(&opcode)
+                    && AccessNote::TEXTS.iter().any(|text| text.as_bytes().starts_with(kind)) =>
+            {
+                self.metadata.notes.push((self.place().0, node.origin.offset, kind.into(), attached));
             }
             _ => {}
         }

@@ -49,7 +49,8 @@ impl Pairs {
             return;
         }
         // The distances of the bases that there are from the family's own, and the pairs that use each.
-        let mut bases: SmallVec<[(i64, SmallVec<[[usize; 2]; 8]>); 4]> = smallvec::smallvec![(0, SmallVec::new())];
+        type Pairs = SmallVec<[[usize; 2]; 8]>;
+        let mut bases: SmallVec<[(i64, Pairs); 4]> = smallvec::smallvec![(0, SmallVec::new())];
         for (rank, &first) in family.iter().enumerate() {
             let is_open = |index: usize| {
                 run.entries[index].state == State::Open && run.entries[index].access.align().bytes() as i64 >= size

@@ -23,7 +23,7 @@ pub fn definitions(description: &Description) -> Result<TokenStream> {
         let rest = (!convention.actions.last().is_some_and(assigns)).then(|| quote!(None));
         functions.push(quote! {
             #source
-            #[allow(unused_variables, clippy::needless_return)]
+            #[allow(unused_variables, clippy::needless_return, clippy::collapsible_if)]
             pub fn #name(value: &mut Passed) -> Option<Placement> { #(#actions)* #rest }
         });
     }

@@ -116,7 +116,7 @@ fn processors(description: &Description) -> Result<TokenStream> {
     Ok(quote! {
         #[allow(non_upper_case_globals)]
         pub mod predicate { #(#constants)* }
-        #[allow(unused_parens)]
+        #[allow(unused_parens, clippy::double_parens)]
         pub static PREDICATES: &[Predicate] = &[#(#predicates),*];
         pub static PROCESSORS: &[Processor] = &[#(#processors),*];
     })

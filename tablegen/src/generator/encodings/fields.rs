@@ -62,7 +62,7 @@ pub(super) fn apply<'m>(
         fields: Vec::new(),
         applied: Applied { shape: 0, bits: 0, opcodes: Vec::new() },
     };
-    if layout.size % 8 != 0 || layout.size > 96 {
+    if !layout.size.is_multiple_of(8) || layout.size > 96 {
         return Err(resolver.error("its size must be a multiple of 8 bits, and at most 96"));
     }
     // What the form adds comes first, because it can change what names mean.
