@@ -10,6 +10,8 @@ class AddressSpace<int number> : Predicated {
   bit Private = false;
   // If not 0, an atomic update of more bits does not work there, even with a generic address.
   int AtomicBits = 0;
+  // What a cast of another space's null pointer gives. The constant `null` is 0 in every space.
+  int NullAddress = 0;
   // Other address spaces that name some of the same bytes, the generic one aside.
   list<int> Overlaps = [];
 }

@@ -117,8 +117,17 @@ impl Writer<'_> {
             }
             op::ADDRSPACECAST => match self.evaluate(operands[0])? {
                 Scalar { base: Some((symbol, _)), number } => Scalar { base: Some((symbol, node.ty.space())), number },
-                Scalar { number: 0, .. } => number(0),
-                _ => return Err(unsupported()),
+                Scalar { number: bits, .. } => {
+                    let from = self.constants.ty(operands[0]);
+                    let null = |ty: Type| {
+                        let address = self.unit.target.space(ty.space()).map_or(0, |space| space.null_address);
+                        address & layout.flatten(ty).mask() as i64
+                    };
+                    if bits != null(from) {
+                        return Err(unsupported());
+                    }
+                    number(null(node.ty))
+                }
             },
             op::PTRTOINT | op::INTTOPTR | op::TRUNC | op::BITCAST => {
                 let from = layout.flatten(self.constants.ty(operands[0]));

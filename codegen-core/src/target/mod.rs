@@ -205,6 +205,7 @@ pub struct AddressSpace {
     /// If not 0, a wider atomic update does not work there.
     pub atomic_bits: u32,
     pub overlaps: &'static [u16],
+    pub null_address: i64,
     pub requires: &'static [PredicateId],
 }
 

@@ -75,7 +75,8 @@ records! {
     Arrives { nodes: Names, types: Names, members: Names }
     Action { nodes: Names, types: Names, to: Option<String>, predicates: Names }
     AddressSpace {
-        number: u16, pointer_bits: Vec<u32>, read_only: bool, private: bool, atomic_bits: u32, overlaps: Vec<u16>, predicates: Names,
+        number: u16, pointer_bits: Vec<u32>, read_only: bool, private: bool, atomic_bits: u32, null_address: i64,
+        overlaps: Vec<u16>, predicates: Names,
     }
     SyncScope { text: String, predicates: Names }
     VectorAccess {

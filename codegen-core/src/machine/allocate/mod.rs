@@ -3,12 +3,12 @@
 //! Needs SSA form, and operands in banks that their instructions accept. Leaves no unit, no phi and no copy. Its own
 //! code touches no fixed register, and is per lane only in blocks with lanes.
 //!
-//! 1. [`prepare`] cuts phis and copies into units, and gives pinned values short lives.
-//! 2. [`coalesce`] joins units into [`webs`]: rows of registers that operands, ties and phis ask for.
-//! 3. [`plan`] packs the webs into the lowest registers. For most functions that settles everything.
-//! 4. If the plan fails, [`pressure`] spills what exceeds the budget, and the webs and the plan are made again.
-//! 5. [`assign`] follows the plan. Units for which it has no place move between the gaps that it leaves.
-//! 6. [`copies`] and [`emit`] turn parallel copies and spills into instructions.
+//! 1. `prepare` cuts phis and copies into units, and gives pinned values short lives.
+//! 2. `coalesce` joins units into `webs`: rows of registers that operands, ties and phis ask for.
+//! 3. `plan` packs the webs into the lowest registers. For most functions that settles everything.
+//! 4. If the plan fails, `pressure` spills what exceeds the budget, and the webs and the plan are made again.
+//! 5. `assign` follows the plan. Units for which it has no place move between the gaps that it leaves.
+//! 6. `copies` and `emit` turn parallel copies and spills into instructions.
 //!
 //! The cost is near linear in the instructions and in the sets of units that are live into blocks.
 

@@ -147,12 +147,14 @@ fn memory(description: &Description) -> Result<TokenStream> {
     let mut spaces = Vec::new();
     for space in &description.model.spaces {
         let atomic_bits = number(space.atomic_bits);
+        let null_address = number(space.null_address);
         let (number, overlaps, bits) = (number(space.number), numbers(&space.overlaps), numbers(&space.pointer_bits));
         let model::AddressSpace { read_only, private, .. } = space;
         let requires = requires(description, &space.predicates, &space.location)?;
         spaces.push(quote! {
             AddressSpace {
                 number: #number, pointer_bits: #bits, read_only: #read_only, private: #private, overlaps: #overlaps,
+                null_address: #null_address,
                 atomic_bits: #atomic_bits,
                 requires: #requires
             }
