@@ -4,7 +4,7 @@
 //! always runs the earliest block at which a lane waits, so lanes meet again at every join and after every loop. A
 //! branch on which they agree stays as it is.
 //!
-//! One forward walk carries an [agenda](agenda) along each edge. It has a mask for each block at which lanes may wait,
+//! One forward walk carries an agenda along each edge. It has a mask for each block at which lanes may wait,
 //! and the values so far of that block's scalar phis. A *gate* before such a block makes the mask the exec mask, and
 //! skips to the next block on the agenda if it is empty. Three cases keep the common shapes short:
 //!
