@@ -20,15 +20,15 @@ defvar DualShapes = [DualMove, DualBinary, DualSelect, DualAccumulate, DualAddLi
 
 // The fields and the text of the half whose operands start with `h`, and whose sources are at the position `at`.
 class DualHalf<Coding shape, string h, int at> {
-  defvar vector = (VectorRegister ?, !add(at, 9), 8);
-  defvar b = !setdagname(vector, 0, h # "b");
-  list<dag> Fields = [!setdagname((ShortSource ?, at, 9), 0, h # "a")] # !cond(
+  defvar vector = (VectorRegister !add(at, 9), 8);
+  defvar b = !con(!dag(VectorRegister, ?, [h # "b"]), vector);
+  list<dag> Fields = [!con(!dag(ShortSource, ?, [h # "a"]), (ShortSource at, 9))] # !cond(
       !eq(shape, DualMove): []<dag>,
       !eq(shape, DualBinary): [b],
-      !eq(shape, DualSelect): [b, !setdagname((OnlyVcc ?), 0, h # "c")],
+      !eq(shape, DualSelect): [b, !dag(OnlyVcc, ?, [h # "c"])],
       !eq(shape, DualAccumulate): [b, !dag(same, ?, [h # "c", h # "d"])],
-      !eq(shape, DualAddLiteral): [b, !setdagname((OnlyLiteral ?), 0, h # "c")],
-      true: [!setdagname((OnlyLiteral ?), 0, h # "b"), !setdagname(vector, 0, h # "c")]);
+      !eq(shape, DualAddLiteral): [b, !dag(OnlyLiteral, ?, [h # "c"])],
+      true: [!dag(OnlyLiteral, ?, [h # "b"]), !con(!dag(VectorRegister, ?, [h # "c"]), vector)]);
   string Text = !subst("@", h, "$@op $@d, $@a" # !cond(
       !eq(shape, DualMove): "",
       !or(!eq(shape, DualAddLiteral), !eq(shape, DualMultiplyLiteral)): ", $@b, $@c",

@@ -55,9 +55,9 @@ defm MMA_16_8_16_BF16 : Product<"m16n8k16", "bf16", "f32.bf16.bf16.f32", Int32, 
 defm MMA_16_8_4_TF32 : Product<"m16n8k4", "tf32", "f32.tf32.tf32.f32", Int32, Single32, [2, 1, 4], [SM80]>;
 defm MMA_16_8_8_TF32 : Product<"m16n8k8", "tf32", "f32.tf32.tf32.f32", Int32, Single32, [4, 2, 4], [SM80]>;
 defm MMA_8_8_4_F64 : Product<"m8n8k4", "f64", "f64.f64.f64.f64", Double64, Double64, [1, 1, 2], [SM80]>;
-foreach depth = [4, 8, 16] in
-  defm MMA_16_8_ # depth # _F64 : Product<"m16n8k" # depth, "f64", "f64.f64.f64.f64", Double64, Double64,
-                                          [!div(depth, 2), !div(depth, 4), 4], [SM90]>;
+defm MMA_16_8_4_F64 : Product<"m16n8k4", "f64", "f64.f64.f64.f64", Double64, Double64, [2, 1, 4], [SM90]>;
+defm MMA_16_8_8_F64 : Product<"m16n8k8", "f64", "f64.f64.f64.f64", Double64, Double64, [4, 2, 4], [SM90]>;
+defm MMA_16_8_16_F64 : Product<"m16n8k16", "f64", "f64.f64.f64.f64", Double64, Double64, [8, 4, 4], [SM90]>;
 foreach a = ["s8", "u8"] in foreach b = ["s8", "u8"] in foreach clamp = ["", "satfinite."] in {
   defvar name = clamp # a # !if(!eq(a, b), "", "." # b);
   defvar types = clamp # "s32." # a # "." # b # ".s32";

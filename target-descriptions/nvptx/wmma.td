@@ -85,10 +85,10 @@ multiclass FragmentProduct<list<Member> shapes, string name, string types, list<
 defvar DeepShapes = [Shape_m16n16k16, Shape_m32n8k16, Shape_m8n32k16];
 // For each of them, the registers of `a` and of `b` if an element is one byte.
 defvar FactorWords = [[2, 2], [4, 1], [1, 4]];
-foreach d = [HalfSum, SingleSum] in foreach c = [HalfSum, SingleSum] in {
-  defvar types = d.Type # "." # c.Type;
-  defm WMMA_ # Identifier<types>.Text : FragmentProduct<DeepShapes, types, types, [HalfFactor, HalfFactor, c, d]>;
-}
+defm WMMA_F16_F16 : FragmentProduct<DeepShapes, "f16.f16", "f16.f16", [HalfFactor, HalfFactor, HalfSum, HalfSum]>;
+defm WMMA_F16_F32 : FragmentProduct<DeepShapes, "f16.f32", "f16.f32", [HalfFactor, HalfFactor, SingleSum, HalfSum]>;
+defm WMMA_F32_F16 : FragmentProduct<DeepShapes, "f32.f16", "f32.f16", [HalfFactor, HalfFactor, HalfSum, SingleSum]>;
+defm WMMA_F32_F32 : FragmentProduct<DeepShapes, "f32.f32", "f32.f32", [HalfFactor, HalfFactor, SingleSum, SingleSum]>;
 foreach i = !range(DeepShapes) in {
   defvar shape = DeepShapes[i];
   foreach role = [Role_a, Role_b] in defm : Moved<shape, role, HalfFactor>;

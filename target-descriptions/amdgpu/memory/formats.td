@@ -152,8 +152,9 @@ class BufferAccess<CachePolicy policy, list<string> names, list<int> opcodes, da
                    list<dag> guards = []>
     : MemoryInstruction<results, !con(data, (ins SgprB128:$resource, BufferOffset:$p, SgprI32:$scalar, Imm32:$cache)),
                         !con(meaning, !setdagop((ins $resource, $p, $scalar, imm:$policy), !getdagop(meaning))), opcodes> {
+  string DataSyntax = !if(!empty(results), "$v", "$d");
   let Forms = !listflatten(!foreach(by_lane, [0, 1], !foreach(g, !range(3),
-      (form BufferLayout<!if(!empty(results), "$v", "$d"), by_lane, policy, g>, "buffer_" # names[g], opcodes[g],
+      (form BufferLayout<DataSyntax, by_lane, policy, g>, "buffer_" # names[g], opcodes[g],
             Generations[g]))));
   defvar known = (and (choose GFX11, 7, (choose GFX9, 19, !if(policy.IsUpdate, !if(policy.Returns, 24, 26), 31))),
                       !if(policy.IsUpdate, -2, -1));
